@@ -1,0 +1,4 @@
+/** English text of `diff-panel`. */
+export const diffStrings = {
+  patchNumber: 'Patch #{number}',
+};
