@@ -1,0 +1,3 @@
+export { createPatch } from './create-patch.js';
+export type { FileChange, FilePatch, Hunk, PatchLine, ReadFile } from './model.js';
+export { PatchParser, parsePatch } from './parser.js';
