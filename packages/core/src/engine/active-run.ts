@@ -1,0 +1,156 @@
+import { Subscription, defer } from 'rxjs';
+import { describeError } from '../errors.js';
+import type { Answer, Ask } from '../model/asks.js';
+import { hasSeen, type Cursor, type Outcome, type RunError } from '../model/conversation.js';
+import type { AgentEvent } from '../model/events.js';
+import type { Diagnostic, PrepareRequest, RunContext, RunRequest, Runner } from '../model/host.js';
+import { defined } from '../reduce/objects.js';
+import { hasContent } from '../reduce/reply.js';
+import { explainsSilence } from '../reduce/runs.js';
+import { isAgentEvent } from '../schema/check-event.js';
+import type { Log } from './log.js';
+
+export interface RunSetting {
+  readonly log: Log;
+  readonly runner: Runner;
+  readonly prepareRequest?: PrepareRequest;
+  report(diagnostic: Diagnostic): void;
+  onEnd(): void;
+}
+
+/** The engine's own business. From a runner, these would corrupt the session. */
+const hostOnly = /^(snapshot$|queue\.|branch\.|history\.)/;
+
+const noContent: RunError = { code: 'empty', message: 'The agent ended its turn without a reply.' };
+
+/** One run, from its runner's first event to the one `run.ended`, whatever the runner does. */
+export class ActiveRun {
+  readonly id: string;
+  readonly #request: RunRequest;
+  readonly #setting: RunSetting;
+  readonly #abort = new AbortController();
+  readonly #subscription = new Subscription();
+  readonly #waiting = new Map<
+    string,
+    { resolve(answer: Answer): void; reject(why: unknown): void }
+  >();
+  #runnerCursor: Cursor | null = null;
+  #hasOutput = false;
+  #hasEnded = false;
+
+  constructor(request: RunRequest, setting: RunSetting) {
+    this.id = request.runId;
+    this.#request = request;
+    this.#setting = setting;
+  }
+
+  /** Calls the runner, but only once the prompt is stored: a crash must not lose a paid request. */
+  async start(): Promise<void> {
+    const fail = (error: unknown): void => this.end('failed', describeError(error));
+    await this.#setting.log.recorded().catch(fail);
+    if (this.#hasEnded) return;
+    const output = defer(() => this.#setting.runner(this.#request, this.#context()));
+    this.#subscription.add(
+      output.subscribe({
+        next: (event) => this.#receive(event),
+        error: fail,
+        complete: () => this.#finish(),
+      }),
+    );
+  }
+
+  end(outcome: Outcome, error?: RunError): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    this.#setting.log.publish(defined({ type: 'run.ended', runId: this.id, outcome, error }));
+    const name = outcome === 'interrupted' ? 'AbortError' : 'RunEnded';
+    const reason = new DOMException('The run has ended.', name);
+    this.#abort.abort(reason);
+    for (const waiter of this.#waiting.values()) waiter.reject(reason);
+    try {
+      this.#subscription.unsubscribe();
+    } catch (thrown) {
+      this.#setting.report({ ...describeError(thrown), code: 'runner-teardown' });
+    }
+    this.#setting.onEnd();
+  }
+
+  /** Tells the runner a decision, but only once it is stored: a crash must not ask twice. */
+  async answer(askId: string, answer: Answer): Promise<void> {
+    const { log } = this.#setting;
+    const waiter = this.#waiting.get(askId);
+    log.publish({ type: 'ask.answered', runId: this.id, askId, answer });
+    try {
+      await log.recorded();
+    } catch (error) {
+      this.end('failed', describeError(error));
+      throw error;
+    }
+    waiter?.resolve(answer);
+  }
+
+  #finish(): void {
+    const { live } = this.#setting.log.conversation;
+    const hasReplied = this.#hasOutput || (live && (hasContent(live) || explainsSilence(live)));
+    // Finding nothing to rejoin is no failure.
+    if (hasReplied || this.#request.trigger === 'resume') this.end('done');
+    else this.end('failed', noContent);
+  }
+
+  #receive(event: unknown): void {
+    const { log, report } = this.#setting;
+    if (this.#hasEnded || !isAgentEvent(event, report) || this.#isReplay(event)) return;
+    if (hostOnly.test(event.type)) {
+      report({
+        code: 'unexpected-event',
+        message: `Skipped ${event.type}, which only a host sends.`,
+      });
+    } else if (event.type === 'run.ended') {
+      if (event.outcome === 'done') this.#finish();
+      else this.end(event.outcome, event.error);
+    } else if (event.type !== 'run.started') {
+      // A message that cuts in settles what the run has said so far.
+      if (event.type === 'message.added' && log.conversation.live) {
+        this.#hasOutput ||= hasContent(log.conversation.live);
+      }
+      log.publish({ ...event, runId: this.id });
+    }
+  }
+
+  /** A backend that numbers its events may repeat some after a reconnect. */
+  #isReplay({ epoch = 0, seq }: AgentEvent): boolean {
+    if (seq === undefined) return false;
+    if (hasSeen(this.#runnerCursor, { epoch, seq })) return true;
+    this.#runnerCursor = { epoch, seq };
+    return false;
+  }
+
+  #ask(ask: Ask): Promise<Answer> {
+    const answered = new Promise<Answer>((resolve, reject) => {
+      const event = { type: 'ask.opened', runId: this.id, ask };
+      if (this.#hasEnded) return reject(this.#abort.signal.reason);
+      if (!isAgentEvent(event, ({ message }) => reject(new TypeError(message)))) return;
+      this.#waiting.set(ask.id, { resolve, reject });
+      this.#setting.log.publish(event);
+    });
+    // A runner that opened several asks may be waiting on only one of them when the run ends.
+    answered.catch(() => undefined);
+    return answered;
+  }
+
+  #context(): RunContext {
+    const { log, report, prepareRequest } = this.#setting;
+    const { signal } = this.#abort;
+    return {
+      signal,
+      report,
+      prepareRequest,
+      ask: (ask) => this.#ask(ask),
+      reply: () => (this.#hasEnded ? null : log.conversation.live),
+      recorded: async () => {
+        await log.recorded();
+        signal.throwIfAborted();
+      },
+    };
+  }
+}

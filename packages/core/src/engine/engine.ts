@@ -1,0 +1,250 @@
+import { BehaviorSubject, Subject, type Observable } from 'rxjs';
+import { createId } from '../ids.js';
+import type { Answer } from '../model/asks.js';
+import { CommandError, type Command } from '../model/commands.js';
+import { emptyConversation, type Conversation, type Prompt } from '../model/conversation.js';
+import type { AgentEvent } from '../model/events.js';
+import type {
+  Capabilities,
+  Diagnostic,
+  Host,
+  HostStatus,
+  PrepareRequest,
+  RunRequest,
+  Runner,
+} from '../model/host.js';
+import { limits } from '../model/limits.js';
+import { findMessage } from '../reduce/branches.js';
+import { reduceConversation } from '../reduce/conversation.js';
+import { defined } from '../reduce/objects.js';
+import { checkPrompt, parseCommand } from '../schema/parse-command.js';
+import { ActiveRun } from './active-run.js';
+import { Log, type Journal } from './log.js';
+import { completeAnswer, messageOf } from './prompts.js';
+
+export interface EngineOptions {
+  readonly runner: Runner;
+  /** The session's id, which the runner gets with each request. */
+  readonly id?: string;
+  /** The state to start from, such as a reduced log. A run still open in it is ended as crashed. */
+  readonly conversation?: Conversation;
+  readonly journal?: Journal;
+  /** Overrides the defaults: everything but patches. */
+  readonly capabilities?: Capabilities;
+  readonly prepareRequest?: PrepareRequest;
+}
+
+/** A host that runs here, with what the program around it needs to add features of its own. */
+export interface Engine extends Host {
+  readonly conversation: Conversation;
+  /** Adds an event that no runner made, such as the outcome of a patch. */
+  publish(event: AgentEvent): void;
+  /** Resolves once all events so far are stored. */
+  recorded(): Promise<void>;
+}
+
+/** Makes a host of a runner: the queue, Stop, asks and the life of each run. */
+export function createEngine(options: EngineOptions): Engine {
+  return new TurnEngine(options);
+}
+
+class TurnEngine implements Engine {
+  readonly events: Observable<AgentEvent>;
+  readonly status: BehaviorSubject<HostStatus>;
+  readonly diagnostics = new Subject<Diagnostic>();
+  readonly #options: EngineOptions;
+  readonly #sessionId: string;
+  readonly #log: Log;
+  #run: ActiveRun | undefined;
+
+  constructor(options: EngineOptions) {
+    this.#options = options;
+    this.#sessionId = options.id ?? createId();
+    this.#log = new Log(options.conversation ?? emptyConversation, options.journal);
+    this.events = this.#log.events;
+    const defaults = { stop: true, queue: true, branches: true, attachments: true };
+    const capabilities = { ...defaults, ...options.capabilities };
+    this.status = new BehaviorSubject<HostStatus>({ connection: 'online', capabilities });
+    this.#recover();
+    this.#sendNext();
+  }
+
+  get conversation(): Conversation {
+    return this.#log.conversation;
+  }
+
+  publish(event: AgentEvent): void {
+    this.#log.publish(event);
+  }
+
+  recorded(): Promise<void> {
+    return this.#log.recorded();
+  }
+
+  async dispatch(unchecked: Command): Promise<void> {
+    if (this.#isClosed) throw new CommandError('closed', 'The session is closed.');
+    const command = parseCommand(unchecked);
+    if (command.type === 'stop') {
+      // Stop takes effect whether or not it can be stored.
+      if (command.runId === undefined || command.runId === this.#run?.id)
+        this.#run?.end('interrupted');
+    } else if (command.type === 'answer') {
+      await this.#answer(command.askId, command.answer);
+    } else {
+      this.#apply(command);
+      await this.recorded();
+    }
+  }
+
+  close(): void {
+    if (this.#isClosed) return;
+    this.status.next({ ...this.status.value, connection: 'closed' });
+    this.#run?.end('interrupted');
+    this.#log.close();
+    this.diagnostics.complete();
+  }
+
+  get #isClosed(): boolean {
+    return this.status.value.connection === 'closed';
+  }
+
+  #apply(command: Command): void {
+    switch (command.type) {
+      case 'send':
+        return this.#send(command.prompt);
+      case 'regenerate':
+        return this.#regenerate(command.messageId);
+      case 'resume':
+        if (!this.#run) this.#start({ trigger: 'resume' });
+        return;
+      case 'queue.edit': {
+        const prompt = { ...this.#queued(command.promptId), text: command.text };
+        checkPrompt(prompt);
+        return this.publish({ type: 'queue.put', prompt });
+      }
+      case 'queue.remove':
+        this.publish({ type: 'queue.removed', promptId: this.#queued(command.promptId).id });
+        if (this.conversation.queue.length === 0) this.#resumeQueue();
+        return;
+      case 'queue.resume':
+        return this.#resumeQueue();
+      case 'branch.select':
+        this.#requireIdle();
+        this.#requireMessage(command.messageId);
+        return this.publish({ type: 'branch.selected', messageId: command.messageId });
+      case 'session.update':
+        return this.publish({ type: 'session.updated', info: command.info });
+      case 'history.load':
+        // An engine's snapshot holds the whole history already.
+        return;
+      default:
+        throw new CommandError('unsupported', `This host cannot do ${command.type}.`);
+    }
+  }
+
+  #send(prompt: Prompt): void {
+    const { conversation } = this;
+    const isRepeat =
+      conversation.queue.some(({ id }) => id === prompt.id) || findMessage(conversation, prompt.id);
+    if (isRepeat) return;
+    if (prompt.replaces !== undefined) this.#requireMessage(prompt.replaces);
+    if (prompt.files?.length && !this.status.value.capabilities.attachments) {
+      throw new CommandError('unsupported', 'This agent does not take attachments.');
+    }
+    if (conversation.queue.length >= limits.queueLength) {
+      throw new CommandError(
+        'limit',
+        `At most ${limits.queueLength} messages can wait in the queue.`,
+      );
+    }
+    if (this.#run || conversation.queue.length > 0) this.publish({ type: 'queue.put', prompt });
+    else this.#start({ trigger: 'send' }, prompt);
+  }
+
+  #sendNext(): void {
+    const { queue, queuePaused } = this.conversation;
+    if (this.#run || this.#isClosed || queuePaused || !queue[0]) return;
+    this.#start({ trigger: 'send' }, queue[0]);
+  }
+
+  #resumeQueue(): void {
+    if (this.conversation.queuePaused) this.publish({ type: 'queue.paused', paused: false });
+    this.#sendNext();
+  }
+
+  #regenerate(messageId: string | undefined): void {
+    this.#requireIdle();
+    const { messages } = this.conversation;
+    const target =
+      messageId === undefined ? messages.at(-1) : messages.find(({ id }) => id === messageId);
+    if (!target) throw new CommandError('not-found', 'There is no such message to reply to again.');
+    if (target.role === 'assistant') {
+      this.#start({ trigger: 'regenerate', replaces: target }, undefined, target.parentId);
+    } else {
+      this.#start({ trigger: 'regenerate' }, undefined, target.id);
+    }
+  }
+
+  #start(
+    cause: Pick<RunRequest, 'trigger' | 'replaces'>,
+    prompt?: Prompt,
+    parentId?: string | null,
+  ): void {
+    const runId = createId();
+    const opening: AgentEvent[] = [defined({ type: 'run.started', runId, parentId })];
+    if (prompt) {
+      opening.unshift({ type: 'message.added', message: messageOf(prompt, this.conversation) });
+    }
+    // The run must exist before any listener hears of it, since a listener may stop it at once.
+    const { messages, info } = opening.reduce(reduceConversation, this.conversation);
+    const run = new ActiveRun(
+      { ...cause, sessionId: this.#sessionId, runId, messages, info },
+      {
+        log: this.#log,
+        runner: this.#options.runner,
+        prepareRequest: this.#options.prepareRequest,
+        report: (diagnostic) => this.diagnostics.next(diagnostic),
+        onEnd: () => {
+          this.#run = undefined;
+          this.#sendNext();
+        },
+      },
+    );
+    this.#run = run;
+    this.#log.publish(...opening);
+    void run.start();
+  }
+
+  async #answer(askId: string, answer: Answer): Promise<void> {
+    const ask = this.conversation.asks.find(({ id }) => id === askId);
+    if (!ask || !this.#run) {
+      throw new CommandError('not-found', 'That request is no longer waiting for an answer.');
+    }
+    await this.#run.answer(askId, completeAnswer(ask, answer));
+  }
+
+  /** Ends a run that a crash left open. If a tool was running, what follows waits for the user. */
+  #recover(): void {
+    const { run, live, queue } = this.conversation;
+    if (!run) return;
+    const wasActing = live?.parts.some((part) => part.type === 'tool' && part.state === 'running');
+    if (wasActing && queue.length > 0) this.publish({ type: 'queue.paused', paused: true });
+    this.publish({ type: 'run.ended', runId: run.id, outcome: 'interrupted', crashed: true });
+  }
+
+  #queued(promptId: string): Prompt {
+    const prompt = this.conversation.queue.find(({ id }) => id === promptId);
+    if (!prompt) throw new CommandError('not-found', 'That message has left the queue already.');
+    return prompt;
+  }
+
+  #requireIdle(): void {
+    if (this.conversation.run) throw new CommandError('busy', 'Stop the current run first.');
+  }
+
+  #requireMessage(id: string): void {
+    if (!findMessage(this.conversation, id)) {
+      throw new CommandError('not-found', 'There is no such message.');
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { Observable, Subject, filter } from 'rxjs';
+import { describeError } from '../errors.js';
+import { CommandError } from '../model/commands.js';
+import type { Conversation, Cursor } from '../model/conversation.js';
+import type { AgentEvent } from '../model/events.js';
+import { reduceConversation } from '../reduce/conversation.js';
+
+export type StampedEvent = AgentEvent & Cursor & { readonly time: number };
+
+/** Where an engine's events are stored. Reducing them gives the conversation to restart from. */
+export interface Journal {
+  /** Must return at once: display never waits for storage. */
+  append(event: StampedEvent): void;
+  /** Resolves once all that was appended is durable. */
+  flush(): Promise<void>;
+}
+
+/** Stamps events, keeps the conversation that they add up to, and hands them on in order. */
+export class Log {
+  #conversation: Conversation;
+  #seq = 0;
+  readonly #epoch: number;
+  readonly #journal: Journal | undefined;
+  readonly #live = new Subject<StampedEvent>();
+  readonly #undelivered: StampedEvent[] = [];
+
+  constructor(initial: Conversation, journal: Journal | undefined) {
+    // The clock keeps epochs growing even when a crash lost every event of the last one.
+    this.#epoch = Math.max((initial.cursor?.epoch ?? 0) + 1, Date.now());
+    this.#conversation = { ...initial, cursor: { epoch: this.#epoch, seq: 0 } };
+    this.#journal = journal;
+  }
+
+  get conversation(): Conversation {
+    return this.#conversation;
+  }
+
+  readonly events = new Observable<AgentEvent>((subscriber) => {
+    const conversation = this.#conversation;
+    const seq = this.#seq;
+    // Subscribing comes first, because the snapshot's listener may itself cause events.
+    const subscription = this.#live.pipe(filter((event) => event.seq > seq)).subscribe(subscriber);
+    subscriber.next({ type: 'snapshot', conversation, epoch: this.#epoch, seq });
+    return subscription;
+  });
+
+  publish(...events: AgentEvent[]): void {
+    const isDelivering = this.#undelivered.length > 0;
+    for (const event of events) {
+      const stamped = { ...event, epoch: this.#epoch, seq: ++this.#seq, time: Date.now() };
+      this.#conversation = reduceConversation(this.#conversation, stamped);
+      this.#journal?.append(stamped);
+      this.#undelivered.push(stamped);
+    }
+    // A listener may answer an event with a command. Its events wait, so that all see one order.
+    if (isDelivering) return;
+    for (const event of this.#undelivered) this.#live.next(event);
+    this.#undelivered.length = 0;
+  }
+
+  async recorded(): Promise<void> {
+    try {
+      await this.#journal?.flush();
+    } catch (error) {
+      throw new CommandError('storage', `It could not be saved: ${describeError(error).message}`);
+    }
+  }
+
+  close(): void {
+    // Later, so that events that are still waiting for delivery get through.
+    queueMicrotask(() => this.#live.complete());
+  }
+}

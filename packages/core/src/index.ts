@@ -1,0 +1,60 @@
+export type { Answer, ApprovalAsk, ApprovalOption, Ask, ToolAsk } from './model/asks.js';
+export { CommandError, type Command } from './model/commands.js';
+export { emptyConversation } from './model/conversation.js';
+export type {
+  Conversation,
+  Cursor,
+  FinishReason,
+  Message,
+  NewMessage,
+  Outcome,
+  Prompt,
+  Run,
+  RunError,
+  SessionInfo,
+  Usage,
+} from './model/conversation.js';
+export type { AgentEvent, EventOf } from './model/events.js';
+export type * from './model/host.js';
+export { limits } from './model/limits.js';
+export type {
+  Attachment,
+  CustomPart,
+  FilePart,
+  Native,
+  NoticePart,
+  Part,
+  PlanPart,
+  SourcePart,
+  StepPart,
+  TextKind,
+  TextPart,
+  ToolDiff,
+  ToolKind,
+  ToolPart,
+  ToolState,
+} from './model/parts.js';
+export type { Patch, PatchCommand } from './model/patches.js';
+
+export { appendedText } from './reduce/appended-text.js';
+export { versionsOf } from './reduce/branches.js';
+export { conversationOf, reduceConversation, toConversation } from './reduce/conversation.js';
+export { addUsage, hasContent } from './reduce/reply.js';
+
+export { isAgentEvent } from './schema/check-event.js';
+export { parseCommand } from './schema/parse-command.js';
+
+export { createEngine, type Engine, type EngineOptions } from './engine/engine.js';
+export type { Journal, StampedEvent } from './engine/log.js';
+
+export { createSession } from './session/session.js';
+export type {
+  ClientTool,
+  Session,
+  SessionOptions,
+  SessionState,
+  UnsentPrompt,
+} from './session/types.js';
+
+export { describeError } from './errors.js';
+export { createId } from './ids.js';

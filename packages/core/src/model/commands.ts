@@ -1,0 +1,35 @@
+import type { Answer } from './asks.js';
+import type { Prompt, SessionInfo } from './conversation.js';
+import type { PatchCommand } from './patches.js';
+
+/** What a view can ask of a host. Plain JSON. */
+export type Command =
+  | { type: 'send'; prompt: Prompt }
+  /** With a `runId`, a stop that arrives late cannot hit the next run. */
+  | { type: 'stop'; runId?: string }
+  | { type: 'answer'; askId: string; answer: Answer }
+  /** Writes another version of a reply; by default, of the last one. */
+  | { type: 'regenerate'; messageId?: string }
+  /** Starts a run with no new prompt, to rejoin one that a backend is still streaming. */
+  | { type: 'resume' }
+  | { type: 'queue.edit'; promptId: string; text: string }
+  | { type: 'queue.remove'; promptId: string }
+  | { type: 'queue.resume' }
+  | { type: 'branch.select'; messageId: string }
+  /** Asks for the page of history that ends just before this message. */
+  | { type: 'history.load'; before: string }
+  | { type: 'session.update'; info: Pick<SessionInfo, 'title' | 'agent' | 'model'> }
+  | PatchCommand;
+
+/** A host's refusal of a command. The message is fit to show to the user. */
+export class CommandError extends Error {
+  override readonly name = 'CommandError';
+
+  constructor(
+    /** Such as `invalid`, `unsupported`, `busy`, `not-found`, `limit`, `storage` or `closed`. */
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,127 @@
+import type { Ask } from './asks.js';
+import type { Attachment, Native, Part } from './parts.js';
+import type { Patch } from './patches.js';
+
+/** A position in a session's events. The epoch grows when the session restarts or changes owner. */
+export interface Cursor {
+  readonly epoch: number;
+  readonly seq: number;
+}
+
+export type Outcome = 'done' | 'interrupted' | 'failed';
+
+export interface RunError {
+  readonly message: string;
+  /** The cause for programs, such as `empty`, `cut-off`, `storage` or a provider's own code. */
+  readonly code?: string;
+}
+
+export const finishReasons = ['stop', 'tool-calls', 'length', 'refusal', 'other'] as const;
+/** Why a model call ended. `length` is the token limit; `refusal` includes content filters. */
+export type FinishReason = (typeof finishReasons)[number];
+
+export interface Usage {
+  /** All input, cached input included. */
+  readonly inputTokens?: number;
+  readonly cachedInputTokens?: number;
+  /** All output, reasoning included. */
+  readonly outputTokens?: number;
+  readonly reasoningTokens?: number;
+  readonly cost?: { readonly amount: number; readonly currency: string };
+}
+
+/** A prompt, or all that one run replied. */
+export interface Message {
+  readonly id: string;
+  readonly parentId: string | null;
+  /** Its place among the messages with the same parent. Absent for the first. */
+  readonly version?: number;
+  readonly role: 'user' | 'assistant' | 'system';
+  readonly parts: readonly Part[];
+  readonly createdAt?: number;
+  readonly endedAt?: number;
+  /** How a reply ended. Absent while it is live, and in history that did not record it. */
+  readonly outcome?: Outcome;
+  readonly error?: RunError;
+  readonly finishReason?: FinishReason;
+  readonly model?: string;
+  readonly usage?: Usage;
+  readonly native?: Native;
+}
+
+/** A message that follows the one before it unless it names another parent. */
+export type NewMessage = Omit<Message, 'parentId'> & { readonly parentId?: string | null };
+
+/** What the user sends. Its id becomes the message's id, and makes sending it again harmless. */
+export interface Prompt {
+  readonly id: string;
+  readonly text: string;
+  readonly files?: readonly Attachment[];
+  /** The message that this is an edit of. The earlier version stays, as a branch. */
+  readonly replaces?: string;
+}
+
+export interface Run {
+  readonly id: string;
+  readonly startedAt?: number;
+}
+
+/** Facts about the session as a whole. An update replaces the fields that it names. */
+export interface SessionInfo {
+  readonly title?: string;
+  readonly agent?: string;
+  /** The agent's colour, as CSS. */
+  readonly accent?: string;
+  readonly model?: string;
+  /** Prompts that an empty conversation offers. */
+  readonly suggestions?: readonly string[];
+  /** The agent's own slash commands, named without the slash. */
+  readonly commands?: readonly { readonly name: string; readonly description?: string }[];
+  /** How full the model's context is, in tokens. */
+  readonly context?: { readonly used: number; readonly size: number };
+  /** Patches are applied without review. */
+  readonly allowAllPatches?: boolean;
+  /** State that the backend shares with the page. */
+  readonly state?: unknown;
+}
+
+/** All that a view needs. It is immutable plain JSON, and what did not change keeps its reference. */
+export interface Conversation {
+  /** The settled messages of the branch that is shown, oldest first. */
+  readonly messages: readonly Message[];
+  /** The reply being written. It is held apart, so that a delta never copies `messages`. */
+  readonly live: Message | null;
+  readonly run: Run | null;
+  /** The messages of all other branches. */
+  readonly shelved: readonly Message[];
+  /** The host has messages from before the first one here. */
+  readonly hasOlder: boolean;
+  readonly asks: readonly Ask[];
+  readonly queue: readonly Prompt[];
+  readonly queuePaused: boolean;
+  readonly patches: readonly Patch[];
+  readonly info: SessionInfo;
+  readonly cursor: Cursor | null;
+}
+
+export const emptyConversation: Conversation = {
+  messages: [],
+  live: null,
+  run: null,
+  shelved: [],
+  hasOlder: false,
+  asks: [],
+  queue: [],
+  queuePaused: false,
+  patches: [],
+  info: {},
+  cursor: null,
+};
+
+/** Whether an event at `position` has been applied to a state that stands at `cursor`. */
+export function hasSeen(cursor: Cursor | null, position: Cursor): boolean {
+  if (!cursor) return false;
+  return position.epoch === cursor.epoch
+    ? position.seq <= cursor.seq
+    : position.epoch < cursor.epoch;
+}

@@ -1,0 +1,90 @@
+import type { Observable, ObservableInput } from 'rxjs';
+import type { Answer, Ask } from './asks.js';
+import type { Command } from './commands.js';
+import type { Message, SessionInfo } from './conversation.js';
+import type { AgentEvent } from './events.js';
+
+/** Something that was wrong with a stream or a listener, and that did not end the run. */
+export interface Diagnostic {
+  /** Such as `unknown-event`, `malformed-event`, `listener-threw` or `storage`. */
+  readonly code: string;
+  readonly message: string;
+  /** The line of the stream, counted from 1. */
+  readonly line?: number;
+  readonly detail?: unknown;
+}
+
+/** What a host can honour. Views show a control only when its capability is true. */
+export interface Capabilities {
+  readonly stop?: boolean;
+  /** Editing and removing queued prompts. */
+  readonly queue?: boolean;
+  /** Regenerating, editing a sent message, and switching between versions. */
+  readonly branches?: boolean;
+  readonly attachments?: boolean;
+  /** Applying and undoing patches. */
+  readonly patches?: boolean;
+}
+
+export interface HostStatus {
+  /** `offline` is retrying by itself; `closed` is final. */
+  readonly connection: 'connecting' | 'online' | 'offline' | 'closed';
+  readonly capabilities: Capabilities;
+  /** Something the user should know, such as why it is closed or that nothing is being saved. */
+  readonly problem?: string;
+}
+
+/** One session, wherever it runs: events out, commands in. */
+export interface Host {
+  /** Gives each subscriber a `snapshot`, and then what happens next. */
+  readonly events: Observable<AgentEvent>;
+  /** Gives each subscriber the current status, and then each change. */
+  readonly status: Observable<HostStatus>;
+  readonly diagnostics: Observable<Diagnostic>;
+  /** Resolves once the command is accepted and recorded. A refusal is a `CommandError`. */
+  dispatch(command: Command): Promise<void>;
+  /** Lets go of the session. A run that lives elsewhere, as in a daemon, goes on. */
+  close(): void;
+}
+
+export interface RunRequest {
+  readonly sessionId: string;
+  readonly runId: string;
+  /** The branch to reply to, oldest first. */
+  readonly messages: readonly Message[];
+  readonly trigger: 'send' | 'regenerate' | 'resume';
+  /** The reply that a regeneration replaces. */
+  readonly replaces?: Message;
+  readonly info: SessionInfo;
+}
+
+/** What an application adds to one HTTP request. */
+export interface RequestExtras {
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Merged into the JSON body. */
+  readonly body?: Readonly<Record<string, unknown>>;
+}
+
+export type PrepareRequest = (
+  request: RunRequest,
+) => RequestExtras | undefined | Promise<RequestExtras | undefined>;
+
+export interface RunContext {
+  /** Aborted when the run ends by any route. After a stop, its reason is named `AbortError`. */
+  readonly signal: AbortSignal;
+  /** Waits for the user or the page. It rejects if the run ends first. */
+  ask(ask: Ask): Promise<Answer>;
+  /** Resolves once all events so far are stored. Await it before acting on the world. */
+  recorded(): Promise<void>;
+  /** The reply so far, for a run that sends it back in a follow-up request. */
+  reply(): Message | null;
+  report(diagnostic: Diagnostic): void;
+  /** The session's hook, for a runner to call before each request that it makes. */
+  readonly prepareRequest?: PrepareRequest;
+}
+
+/**
+ * Produces one run. It ends as done by completing, as failed by throwing, or with any outcome by
+ * emitting `run.ended`. An async generator is a runner.
+ */
+export type Runner = (request: RunRequest, context: RunContext) => ObservableInput<AgentEvent>;

@@ -1,0 +1,12 @@
+/** Beyond these, a host refuses at once and names the limit. Sizes count UTF-16 code units. */
+export const limits = {
+  promptLength: 1_000_000,
+  filesPerPrompt: 10,
+  /** All of a prompt's files together, as URLs: a little over 20 MiB of base64 content. */
+  filesLength: 28_500_000,
+  queueLength: 100,
+  /** How much of a tool's live output is kept, at the least. */
+  liveOutputLength: 200_000,
+  /** Sub-agents nested deeper than this are not shown. */
+  agentDepth: 16,
+} as const;

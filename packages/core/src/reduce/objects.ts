@@ -1,0 +1,36 @@
+import type { Native } from '../model/parts.js';
+
+/** Leaves out undefined fields, so that state equals its own JSON and a spread overwrites nothing. */
+export function defined<T extends object>(fields: T): T {
+  const result: Partial<T> = {};
+  for (const key in fields) if (fields[key] !== undefined) result[key] = fields[key];
+  return result as T;
+}
+
+export function withNative<T extends { native?: Native }>(target: T, added: Native | undefined): T {
+  if (!added) return target;
+  const merged = Object.entries(added).map(
+    ([protocol, fields]) =>
+      [protocol, { ...target.native?.[protocol], ...defined(fields) }] as const,
+  );
+  return { ...target, native: { ...target.native, ...Object.fromEntries(merged) } };
+}
+
+export function replaceAt<T>(items: readonly T[], index: number, item: T): readonly T[] {
+  if (items[index] === item) return items;
+  const copy = items.slice();
+  copy[index] = item;
+  return copy;
+}
+
+/** Like `map`, but returns the same array if no item changed. */
+export function mapKeeping<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
+  const changed = items.map(change);
+  return changed.some((item, index) => item !== items[index]) ? changed : items;
+}
+
+/** Replaces the item that has the same id, or appends. */
+export function put<T extends { id: string }>(items: readonly T[], item: T): readonly T[] {
+  const index = items.findIndex(({ id }) => id === item.id);
+  return index < 0 ? [...items, item] : replaceAt(items, index, item);
+}

@@ -1,0 +1,134 @@
+import type { Message, Usage } from '../model/conversation.js';
+import type { EventOf, OutputEvent } from '../model/events.js';
+import { limits } from '../model/limits.js';
+import type { Part, ToolPart } from '../model/parts.js';
+import { defined, replaceAt, withNative } from './objects.js';
+import { appendPart, endUnnamedText, type Parts } from './part-list.js';
+import { appendDelta, endPart, replacePart, retractParts } from './text.js';
+import { advanceTool, changeTool, isOpenTool, startTool } from './tools.js';
+
+export type StampedOutput = EventOf<OutputEvent['type']>;
+
+function replaceOrAppend(
+  parts: Parts,
+  isEarlier: (part: Part) => boolean,
+  part: Parameters<typeof appendPart>[1],
+  time: number | undefined,
+): Parts {
+  const index = parts.findLastIndex(isEarlier);
+  const earlier = parts[index];
+  if (!earlier) return appendPart(parts, part, time);
+  return replaceAt(parts, index, defined({ ...part, id: earlier.id }));
+}
+
+function reduceParts(parts: Parts, event: StampedOutput): Parts {
+  const { native, time } = event;
+  switch (event.type) {
+    case 'message.delta':
+      return appendDelta(parts, event);
+    case 'part.end':
+      return endPart(parts, event);
+    case 'part.replace':
+      return replacePart(parts, event);
+    case 'part.retract':
+      return retractParts(parts, event);
+    case 'message.start':
+      return appendPart(parts, { type: 'step', native }, time);
+    case 'message.end':
+      return endUnnamedText(parts, time);
+    case 'message.update':
+    case 'usage':
+      return parts;
+    case 'tool.start':
+      return startTool(parts, event);
+    case 'tool.input':
+    case 'tool.ready':
+    case 'tool.update':
+    case 'tool.output':
+    case 'tool.end':
+      return advanceTool(parts, event);
+    case 'source': {
+      const { type, url, title, excerpt } = event;
+      return appendPart(parts, { type, url, title, excerpt, native }, time);
+    }
+    case 'file': {
+      const { type, url, mediaType, name } = event;
+      return appendPart(parts, { type, url, mediaType, name, native }, time);
+    }
+    case 'notice': {
+      const { type, text, level, topic, detail } = event;
+      return appendPart(parts, { type, text, level, topic, detail, native }, time);
+    }
+    case 'plan': {
+      const { type, planId, entries, text } = event;
+      const isEarlier = (part: Part): boolean => part.type === type && part.planId === planId;
+      return replaceOrAppend(parts, isEarlier, { type, planId, entries, text, native }, time);
+    }
+    case 'custom': {
+      const { type, name, key, data } = event;
+      if (event.transient) return parts;
+      const isEarlier = (part: Part): boolean =>
+        key !== undefined && part.type === type && part.name === name && part.key === key;
+      return replaceOrAppend(parts, isEarlier, { type, name, key, data, native }, time);
+    }
+  }
+}
+
+function reduceSubAgent(parts: Parts, parentCallId: string, event: StampedOutput): Parts {
+  const change = (tool: ToolPart, depth: number): ToolPart => {
+    if (!isOpenTool(tool) || depth > limits.agentDepth) return tool;
+    const before = tool.parts ?? [];
+    const after = reduceParts(before, event);
+    return after === before ? tool : { ...tool, parts: after };
+  };
+  // Output whose call never appeared is shown in the reply itself, so that it is not lost.
+  return changeTool(parts, parentCallId, change) ?? reduceParts(parts, event);
+}
+
+/** Sums two usages. A field that neither has stays absent. */
+export function addUsage(total: Usage | undefined, added: Usage): Usage {
+  const sum = (field: Exclude<keyof Usage, 'cost'>): number | undefined =>
+    added[field] === undefined ? total?.[field] : (total?.[field] ?? 0) + added[field];
+  return defined({
+    inputTokens: sum('inputTokens'),
+    cachedInputTokens: sum('cachedInputTokens'),
+    outputTokens: sum('outputTokens'),
+    reasoningTokens: sum('reasoningTokens'),
+    cost: added.cost
+      ? { currency: added.cost.currency, amount: (total?.cost?.amount ?? 0) + added.cost.amount }
+      : total?.cost,
+  });
+}
+
+function reduceFacts(reply: Message, event: StampedOutput): Message {
+  if (event.type === 'usage') return { ...reply, usage: addUsage(reply.usage, event) };
+  if (event.parentCallId !== undefined) return reply;
+  switch (event.type) {
+    case 'message.start':
+      return defined({ ...reply, model: event.model ?? reply.model, finishReason: undefined });
+    case 'message.update':
+      return withNative({ ...reply, ...defined({ model: event.model }) }, event.native);
+    case 'message.end':
+      return withNative(
+        { ...reply, ...defined({ finishReason: event.finishReason }) },
+        event.native,
+      );
+    default:
+      return reply;
+  }
+}
+
+export function reduceReply(reply: Message, event: StampedOutput): Message {
+  const parts =
+    event.parentCallId === undefined
+      ? reduceParts(reply.parts, event)
+      : reduceSubAgent(reply.parts, event.parentCallId, event);
+  return reduceFacts(parts === reply.parts ? reply : { ...reply, parts }, event);
+}
+
+/** Whether there is anything to show. A step mark or an empty text is nothing. */
+export function hasContent({ parts }: Message): boolean {
+  return parts.some((part) =>
+    part.type === 'text' || part.type === 'thinking' ? part.text !== '' : part.type !== 'step',
+  );
+}

@@ -1,0 +1,170 @@
+import * as v from 'valibot';
+import { finishReasons } from '../model/conversation.js';
+import type { AgentEvent } from '../model/events.js';
+import type { Diagnostic } from '../model/host.js';
+import { patchSchema } from '../model/patches.js';
+import {
+  answer,
+  attachment,
+  describeIssue,
+  maybeAnything,
+  maybeDiffs,
+  maybeFlag,
+  maybeNative,
+  maybeNumber,
+  maybeText,
+  prompt,
+  text,
+  toolDetails,
+} from './shapes.js';
+
+const textKind = v.picklist(['text', 'thinking']);
+const maybeParent = v.nullish(text);
+
+const part = v.pipe(
+  v.looseObject({ id: text, type: text }),
+  v.check(
+    ({ type, text }) => (type !== 'text' && type !== 'thinking') || typeof text === 'string',
+    'a text part needs a string in "text"',
+  ),
+);
+const message = v.object({
+  id: text,
+  parentId: maybeParent,
+  role: v.picklist(['user', 'assistant', 'system']),
+  parts: v.array(part),
+});
+const messages = v.array(message);
+
+const askBase = { id: text, callId: maybeText, name: maybeText, native: maybeNative };
+const optionKind = v.picklist(['allow-once', 'allow-always', 'reject-once', 'reject-always']);
+const ask = v.variant('kind', [
+  v.object({ ...askBase, kind: v.literal('tool'), name: text }),
+  v.object({
+    ...askBase,
+    kind: v.literal('approval'),
+    title: maybeText,
+    detail: maybeText,
+    diffs: maybeDiffs,
+    options: v.optional(v.array(v.object({ id: text, kind: optionKind, label: maybeText }))),
+  }),
+]);
+
+const info = v.object({
+  title: maybeText,
+  agent: maybeText,
+  accent: maybeText,
+  model: maybeText,
+  suggestions: v.optional(v.array(text)),
+  commands: v.optional(v.array(v.object({ name: text, description: maybeText }))),
+  context: v.optional(v.object({ used: v.number(), size: v.number() })),
+  allowAllPatches: maybeFlag,
+});
+
+const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
+  'run.started': { parentId: maybeParent },
+  'run.ended': {
+    outcome: v.picklist(['done', 'interrupted', 'failed']),
+    error: v.optional(v.object({ message: text, code: maybeText })),
+    crashed: maybeFlag,
+  },
+  'message.start': { model: maybeText },
+  'message.update': { model: maybeText },
+  'message.end': { finishReason: v.optional(v.picklist(finishReasons)) },
+  'message.delta': { kind: textKind, delta: text, partId: maybeText },
+  'part.end': { partId: maybeText },
+  'part.replace': { partId: maybeText, kind: v.optional(textKind), text: maybeText },
+  'part.retract': { ids: v.optional(v.array(text)) },
+  'tool.start': { callId: text, name: text, ...toolDetails },
+  'tool.input': { callId: text, delta: text },
+  'tool.ready': { callId: text, input: maybeAnything },
+  'tool.update': { callId: text, name: maybeText, ...toolDetails },
+  'tool.output': { callId: text, delta: text },
+  'tool.end': {
+    callId: text,
+    state: v.optional(v.picklist(['done', 'failed', 'denied', 'interrupted'])),
+    error: maybeText,
+  },
+  usage: {
+    inputTokens: maybeNumber,
+    cachedInputTokens: maybeNumber,
+    outputTokens: maybeNumber,
+    reasoningTokens: maybeNumber,
+    cost: v.optional(v.object({ amount: v.number(), currency: text })),
+  },
+  source: { url: maybeText, title: maybeText, excerpt: maybeText },
+  file: attachment,
+  plan: {
+    planId: maybeText,
+    entries: v.array(v.object({ text, status: v.picklist(['pending', 'in-progress', 'done']) })),
+    text: maybeText,
+  },
+  notice: {
+    text,
+    level: v.optional(v.picklist(['info', 'warning', 'error'])),
+    topic: maybeText,
+    detail: maybeText,
+  },
+  custom: { name: text, key: maybeText, transient: maybeFlag },
+  'ask.opened': { ask },
+  'ask.answered': { askId: text, answer },
+  'message.added': { message },
+  'queue.put': { prompt },
+  'queue.removed': { promptId: text },
+  'queue.paused': { paused: v.boolean() },
+  'branch.selected': { messageId: text },
+  'patch.updated': { patch: patchSchema },
+  'session.updated': { info },
+  'history.page': { messages, shelved: v.optional(messages), hasOlder: v.boolean() },
+  snapshot: {
+    conversation: v.object({
+      messages,
+      live: v.nullable(message),
+      run: v.nullable(v.object({ id: text })),
+      shelved: messages,
+      asks: v.array(ask),
+      queue: v.array(prompt),
+      patches: v.array(patchSchema),
+      info,
+    }),
+  },
+};
+
+const envelope = {
+  epoch: maybeNumber,
+  seq: maybeNumber,
+  time: maybeNumber,
+  runId: maybeText,
+  parentCallId: maybeText,
+  native: maybeNative,
+};
+
+const schemas = new Map<unknown, v.GenericSchema>(
+  Object.entries(fieldsByType).map(([type, fields]) => [
+    type,
+    v.object({ ...envelope, ...fields }),
+  ]),
+);
+
+/** Whether a value from outside is an event. If it is not, `report` is told why. */
+export function isAgentEvent(
+  value: unknown,
+  report?: (diagnostic: Diagnostic) => void,
+): value is AgentEvent {
+  const type = (value as { type?: unknown } | null | undefined)?.type;
+  const schema = schemas.get(type);
+  if (!schema) {
+    const problem = typeof type === 'string' ? `unknown type "${type.slice(0, 100)}"` : 'no type';
+    report?.({
+      code: 'unknown-event',
+      message: `Skipped an event with ${problem}.`,
+      detail: value,
+    });
+    return false;
+  }
+  const { issues } = v.safeParse(schema, value, { abortEarly: true });
+  if (!issues) return true;
+  const message = `Skipped a malformed ${String(type)} event. ${describeIssue(issues)}`;
+  report?.({ code: 'malformed-event', message, detail: value });
+  return false;
+}

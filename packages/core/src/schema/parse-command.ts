@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import { CommandError, type Command } from '../model/commands.js';
+import type { Prompt } from '../model/conversation.js';
+import { limits } from '../model/limits.js';
+import { patchCommandSchemas } from '../model/patches.js';
+import { answer, describeIssue, maybeText, prompt, text } from './shapes.js';
+
+const maybeLabel = v.optional(v.pipe(text, v.maxLength(500)));
+
+const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
+  v.object({ type: v.literal('send'), prompt }),
+  v.object({ type: v.literal('stop'), runId: maybeText }),
+  v.object({ type: v.literal('answer'), askId: text, answer }),
+  v.object({ type: v.literal('regenerate'), messageId: maybeText }),
+  v.object({ type: v.literal('resume') }),
+  v.object({ type: v.literal('queue.edit'), promptId: text, text }),
+  v.object({ type: v.literal('queue.remove'), promptId: text }),
+  v.object({ type: v.literal('queue.resume') }),
+  v.object({ type: v.literal('branch.select'), messageId: text }),
+  v.object({ type: v.literal('history.load'), before: text }),
+  v.object({
+    type: v.literal('session.update'),
+    info: v.object({ title: maybeLabel, agent: maybeLabel, model: maybeLabel }),
+  }),
+  ...patchCommandSchemas,
+]);
+
+export function checkPrompt({ text, files = [] }: Prompt): void {
+  if (!text.trim() && files.length === 0)
+    throw new CommandError('invalid', 'The message is empty.');
+  if (text.length > limits.promptLength) {
+    const limit = limits.promptLength.toLocaleString('en');
+    throw new CommandError('limit', `A message can have at most ${limit} characters.`);
+  }
+  if (files.length > limits.filesPerPrompt) {
+    throw new CommandError('limit', `A message can have at most ${limits.filesPerPrompt} files.`);
+  }
+  if (files.reduce((length, { url }) => length + url.length, 0) > limits.filesLength) {
+    throw new CommandError('limit', 'The files of a message can be at most 20 MB together.');
+  }
+}
+
+/** Returns the command without any fields it should not have, or throws a `CommandError`. */
+export function parseCommand(value: unknown): Command {
+  const result = v.safeParse(commandSchema, value, { abortEarly: true });
+  if (!result.success) {
+    throw new CommandError('invalid', `The command is malformed. ${describeIssue(result.issues)}`);
+  }
+  if (result.output.type === 'send') checkPrompt(result.output.prompt);
+  return result.output;
+}

@@ -1,0 +1,200 @@
+import { Subject, Subscription, merge, observable, type Observable } from 'rxjs';
+import { createEngine } from '../engine/engine.js';
+import { describeError } from '../errors.js';
+import { createId } from '../ids.js';
+import type { Answer } from '../model/asks.js';
+import type { Command } from '../model/commands.js';
+import { emptyConversation, type Conversation } from '../model/conversation.js';
+import type { AgentEvent } from '../model/events.js';
+import type { Diagnostic, Host } from '../model/host.js';
+import { findMessage } from '../reduce/branches.js';
+import { conversationOf, reduceConversation } from '../reduce/conversation.js';
+import { hasContent } from '../reduce/reply.js';
+import { ClientTools } from './client-tools.js';
+import { Painter } from './painter.js';
+import type { Session, SessionOptions, SessionState, StateListener, Unsubscribe } from './types.js';
+
+/** Connects views to a runner or a host. */
+export function createSession(options: SessionOptions): Session {
+  const id = options.id ?? createId();
+  if ('host' in options && options.host) return new HostSession(id, options.host, options);
+  if (!('runner' in options) || typeof options.runner !== 'function') {
+    throw new TypeError('createSession needs a "runner" function or a "host".');
+  }
+  const { runner, capabilities, prepareRequest, messages = [], info = {} } = options;
+  const conversation = { ...conversationOf(messages), info };
+  const engine = createEngine({ id, runner, conversation, capabilities, prepareRequest });
+  return new HostSession(id, engine, options);
+}
+
+/** What the user is waiting for paints at once: a run's start, first token and end, and an ask. */
+function isMilestone(before: Conversation, after: Conversation): boolean {
+  if (before.run !== after.run || before.asks !== after.asks) return true;
+  return !!before.live && !!after.live && !hasContent(before.live) && hasContent(after.live);
+}
+
+class HostSession implements Session {
+  readonly id: string;
+  readonly events: Observable<AgentEvent>;
+  readonly diagnostics: Observable<Diagnostic>;
+  readonly #host: Host;
+  readonly #onFinish: SessionOptions['onFinish'];
+  readonly #painter: Painter;
+  readonly #clientTools: ClientTools;
+  readonly #ownDiagnostics = new Subject<Diagnostic>();
+  readonly #listeners = new Set<() => void>();
+  readonly #subscription = new Subscription();
+  #state: SessionState = {
+    conversation: emptyConversation,
+    connection: 'connecting',
+    capabilities: {},
+    unsent: [],
+    stopping: false,
+  };
+
+  constructor(id: string, host: Host, { throttle = 0, tools = {}, onFinish }: SessionOptions) {
+    this.id = id;
+    this.events = host.events;
+    this.diagnostics = merge(host.diagnostics, this.#ownDiagnostics);
+    this.#host = host;
+    this.#onFinish = onFinish;
+    this.#painter = new Painter(() => this.#listeners.forEach((tell) => tell()), throttle);
+    this.#clientTools = new ClientTools(tools, (askId, answer) => {
+      this.answer(askId, answer).catch((error) => this.#report('answer-refused', error));
+    });
+    const error = (thrown: unknown): void =>
+      this.#change({ connection: 'closed', problem: describeError(thrown).message });
+    this.#subscription.add(
+      host.status.subscribe({
+        next: (status) => this.#change({ problem: undefined, ...status }),
+        error,
+      }),
+    );
+    this.#subscription.add(host.events.subscribe({ next: (event) => this.#receive(event), error }));
+  }
+
+  get state(): SessionState {
+    return this.#state;
+  }
+
+  // Bound, because stores such as React's and Svelte's take it off the object.
+  readonly subscribe = (listener: StateListener): Unsubscribe => {
+    let told: SessionState | undefined;
+    const tell = (): void => {
+      if (told === this.#state) return;
+      const state = (told = this.#state);
+      this.#isolate(() =>
+        typeof listener === 'function' ? listener(state) : listener.next?.(state),
+      );
+    };
+    this.#listeners.add(tell);
+    tell();
+    const unsubscribe = (): void => void this.#listeners.delete(tell);
+    return Object.assign(unsubscribe, { unsubscribe });
+  };
+
+  /** Lets RxJS read a session with `from(session)`. */
+  [observable](): this {
+    return this;
+  }
+
+  async send(input: Parameters<Session['send']>[0]): Promise<boolean> {
+    const fields = typeof input === 'string' ? { text: input, id: undefined } : input;
+    const prompt = { ...fields, id: fields.id ?? createId() };
+    const others = this.#state.unsent.filter((unsent) => unsent.prompt.id !== prompt.id);
+    this.#state = { ...this.#state, unsent: [...others, { prompt }] };
+    try {
+      const accepted = this.#host.dispatch({ type: 'send', prompt });
+      this.#painter.now();
+      await accepted;
+      this.discard(prompt.id);
+      return true;
+    } catch (thrown) {
+      const refused = { prompt, error: describeError(thrown).message };
+      const { unsent } = this.#state;
+      this.#change({ unsent: unsent.map((other) => (other.prompt === prompt ? refused : other)) });
+      return false;
+    }
+  }
+
+  discard(promptId: string): void {
+    const unsent = this.#state.unsent.filter(({ prompt }) => prompt.id !== promptId);
+    if (unsent.length < this.#state.unsent.length) this.#change({ unsent });
+  }
+
+  async stop(): Promise<void> {
+    const { run } = this.#state.conversation;
+    // A prompt on its way to the host has no run to name yet. The stop follows it there.
+    if (!run && this.#state.unsent.every(({ error }) => error !== undefined)) return;
+    this.#change({ stopping: true });
+    try {
+      await this.#host.dispatch({ type: 'stop', runId: run?.id });
+    } finally {
+      if (this.#state.stopping) this.#change({ stopping: false });
+    }
+  }
+
+  answer(askId: string, answer: Answer): Promise<void> {
+    return this.dispatch({ type: 'answer', askId, answer });
+  }
+
+  async dispatch(command: Command): Promise<void> {
+    await this.#host.dispatch(command);
+    // The user's own actions do not wait for the throttle.
+    this.#painter.now();
+  }
+
+  close(): void {
+    this.#host.close();
+    this.#subscription.unsubscribe();
+    this.#clientTools.follow([]);
+    this.#change({ connection: 'closed' });
+    this.#painter.cancel();
+    this.#ownDiagnostics.complete();
+  }
+
+  #receive(event: AgentEvent): void {
+    const { conversation: before, unsent, stopping } = this.#state;
+    const conversation = reduceConversation(before, event);
+    if (conversation === before) return;
+    const hasRunEnded = before.run !== null && before.run.id !== conversation.run?.id;
+    const isAccepted = (id: string): boolean =>
+      conversation.queue.some((queued) => queued.id === id) || !!findMessage(conversation, id);
+    const mayHaveAccepted =
+      unsent.length > 0 &&
+      (conversation.queue !== before.queue || conversation.messages !== before.messages);
+    this.#state = {
+      ...this.#state,
+      conversation,
+      stopping: stopping && !hasRunEnded,
+      unsent: mayHaveAccepted ? unsent.filter(({ prompt }) => !isAccepted(prompt.id)) : unsent,
+    };
+    if (event.type === 'snapshot' || isMilestone(before, conversation)) this.#painter.now();
+    else this.#painter.soon();
+
+    if (conversation.asks !== before.asks) this.#clientTools.follow(conversation.asks);
+    const reply = hasRunEnded && before.live && findMessage(conversation, before.live.id);
+    if (reply) this.#isolate(() => this.#onFinish?.(reply, conversation));
+  }
+
+  #change(changes: Partial<SessionState>): void {
+    this.#state = { ...this.#state, ...changes };
+    this.#painter.now();
+  }
+
+  #isolate(callListener: () => unknown): void {
+    const report = (error: unknown): void => this.#report('listener-threw', error);
+    try {
+      const result = callListener();
+      if (result instanceof Promise) result.catch(report);
+    } catch (error) {
+      report(error);
+    }
+  }
+
+  #report(code: string, error: unknown): void {
+    // With nobody reading diagnostics, a bug in a listener would otherwise vanish.
+    if (!this.#ownDiagnostics.observed) console.error(error);
+    this.#ownDiagnostics.next({ code, message: describeError(error).message, detail: error });
+  }
+}
