@@ -1,0 +1,1 @@
+export { memoryWorkspace, type Workspace } from '../../../../packages/patch/src/index.js';
