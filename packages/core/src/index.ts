@@ -1,10 +1,11 @@
 export type { Answer, ApprovalAsk, ApprovalOption, Ask, ToolAsk } from './model/asks.js';
 export { CommandError, type Command } from './model/commands.js';
-export { emptyConversation } from './model/conversation.js';
+export { emptyConversation, hasSeen } from './model/conversation.js';
 export type {
   Conversation,
   Cursor,
   FinishReason,
+  Loop,
   Message,
   NewMessage,
   Outcome,
@@ -14,6 +15,7 @@ export type {
   SessionInfo,
   Usage,
 } from './model/conversation.js';
+export type * from './model/directory.js';
 export type { AgentEvent, EventOf } from './model/events.js';
 export type * from './model/host.js';
 export { limits } from './model/limits.js';

@@ -19,6 +19,9 @@ export type Command =
   /** Asks for the page of history that ends just before this message. */
   | { type: 'history.load'; before: string }
   | { type: 'session.update'; info: Pick<SessionInfo, 'title' | 'agent' | 'model'> }
+  | { type: 'loop.start'; number: number; prompt: string; intervalMs: number; budget: number }
+  | { type: 'loop.control'; action: 'suspend' | 'resume' | 'kill' }
+  | { type: 'loop.inject'; text: string }
   | PatchCommand;
 
 /** A host's refusal of a command. The message is fit to show to the user. */

@@ -66,6 +66,21 @@ export interface Run {
   readonly startedAt?: number;
 }
 
+/** A prompt that a session sends itself again and again, with nobody watching. */
+export interface Loop {
+  /** Counts from 1 within the host, so that a person can type it. */
+  readonly number: number;
+  readonly prompt: string;
+  /** The pause between the end of one iteration and the start of the next. */
+  readonly intervalMs: number;
+  /** How many iterations it may run, and how many it has begun. */
+  readonly budget: number;
+  readonly iterations: number;
+  readonly state: 'running' | 'suspended' | 'finished' | 'killed';
+  /** Messages to add to the next iteration. */
+  readonly injected: readonly string[];
+}
+
 /** Facts about the session as a whole. An update replaces the fields that it names. */
 export interface SessionInfo {
   readonly title?: string;
@@ -73,6 +88,9 @@ export interface SessionInfo {
   /** The agent's colour, as CSS. */
   readonly accent?: string;
   readonly model?: string;
+  /** The folder that the session's tools and patches work in. */
+  readonly workspace?: string;
+  readonly loop?: Loop;
   /** Prompts that an empty conversation offers. */
   readonly suggestions?: readonly string[];
   /** The agent's own slash commands, named without the slash. */

@@ -6,6 +6,7 @@ import { patchCommandSchemas } from '../model/patches.js';
 import { answer, describeIssue, maybeText, prompt, text } from './shapes.js';
 
 const maybeLabel = v.optional(v.pipe(text, v.maxLength(500)));
+const wholeNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('send'), prompt }),
@@ -22,6 +23,15 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
     type: v.literal('session.update'),
     info: v.object({ title: maybeLabel, agent: maybeLabel, model: maybeLabel }),
   }),
+  v.object({
+    type: v.literal('loop.start'),
+    number: wholeNumber,
+    prompt: text,
+    intervalMs: wholeNumber,
+    budget: wholeNumber,
+  }),
+  v.object({ type: v.literal('loop.control'), action: v.picklist(['suspend', 'resume', 'kill']) }),
+  v.object({ type: v.literal('loop.inject'), text }),
   ...patchCommandSchemas,
 ]);
 
