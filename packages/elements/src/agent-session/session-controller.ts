@@ -1,0 +1,126 @@
+import { ContextConsumer } from '@lit/context';
+import type { ReactiveController, ReactiveElement } from 'lit';
+import {
+  describeError,
+  type Command,
+  type Session,
+  type SessionState,
+} from '../../../core/src/index.js';
+import { CommandEvent } from '../shared/events.js';
+import { awaitLateProviders, chatContext, type Chat } from './context.js';
+
+export interface SessionControllerOptions {
+  /** The values that the element draws. It updates only when one of them changes. */
+  watch?(state: SessionState): readonly unknown[];
+  /** Hears keys from the whole chat, except those handled already or meant for an IME. */
+  onKey?(event: KeyboardEvent): void;
+}
+
+/** Safari ends a composition before its last keydown, which only `keyCode` then gives away. */
+export const isComposing = (event: KeyboardEvent): boolean =>
+  event.isComposing || event.keyCode === 229;
+
+/** Wires an element to its own `session` property, or else to the session around it. */
+export class SessionController implements ReactiveController {
+  /** The state at the last paint. */
+  state: SessionState | undefined;
+  /** Why the host refused the last command, until the next one. */
+  refusal: string | undefined;
+
+  readonly #host: ReactiveElement & { session?: Session };
+  readonly #options: SessionControllerOptions;
+  #chat: Chat | undefined;
+  #followed: Session | undefined;
+  #unsubscribe: (() => void) | undefined;
+  #keyScope: HTMLElement | undefined;
+  #watched: readonly unknown[] = [];
+
+  constructor(
+    host: ReactiveElement & { session?: Session },
+    options: SessionControllerOptions = {},
+  ) {
+    this.#host = host;
+    this.#options = options;
+    // First, so that the root is listening by the time the consumer asks.
+    host.addController(this);
+    const callback = (chat: Chat): void => {
+      this.#chat = chat;
+    };
+    new ContextConsumer(host, { context: chatContext, subscribe: true, callback });
+  }
+
+  get session(): Session | undefined {
+    return this.#host.session ?? this.#chat?.session;
+  }
+
+  hostConnected(): void {
+    awaitLateProviders();
+    this.#host.requestUpdate();
+  }
+
+  hostUpdate(): void {
+    if (!this.#host.isConnected) return;
+    this.#listenIn(this.#chat?.element ?? this.#host);
+    this.#follow(this.session);
+  }
+
+  hostDisconnected(): void {
+    this.#chat = undefined;
+    this.#listenIn(undefined);
+    this.#unsubscribe?.();
+    this.#followed = this.#unsubscribe = undefined;
+  }
+
+  /** Tells the page of an intent, and carries it out in the session unless the page cancels it. */
+  async request(intent: Event, act: (session: Session) => Promise<unknown>): Promise<void> {
+    const { session } = this;
+    if (!this.#host.dispatchEvent(intent) || !session) return;
+    this.#refuse(undefined);
+    try {
+      await act(session);
+    } catch (error) {
+      if (session === this.session) this.#refuse(describeError(error).message);
+    }
+  }
+
+  /** Sends a command by way of an `lt-command` event. It never rejects: see `refusal`. */
+  dispatch(command: Command): Promise<void> {
+    return this.request(new CommandEvent(command), (session) => session.dispatch(command));
+  }
+
+  #refuse(reason: string | undefined): void {
+    if (reason === this.refusal) return;
+    this.refusal = reason;
+    this.#host.requestUpdate();
+  }
+
+  #follow(session: Session | undefined): void {
+    if (!session) this.state = undefined;
+    if (session === this.#followed) return;
+    this.#unsubscribe?.();
+    this.#followed = session;
+    this.refusal = undefined;
+    this.#unsubscribe = session?.subscribe((state) => this.#receive(state));
+  }
+
+  #receive(state: SessionState): void {
+    const before = this.#watched;
+    this.state = state;
+    this.#watched = this.#options.watch?.(state) ?? [state];
+    const isSame =
+      before.length === this.#watched.length &&
+      before.every((value, index) => value === this.#watched[index]);
+    if (!isSame) this.#host.requestUpdate();
+  }
+
+  #listenIn(scope: HTMLElement | undefined): void {
+    if (!this.#options.onKey || scope === this.#keyScope) return;
+    this.#keyScope?.removeEventListener('keydown', this.#onKey);
+    scope?.addEventListener('keydown', this.#onKey);
+    this.#keyScope = scope;
+  }
+
+  readonly #onKey = (event: KeyboardEvent): void => {
+    if (!event.defaultPrevented && !isComposing(event)) this.#options.onKey?.(event);
+  };
+}
