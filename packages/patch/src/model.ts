@@ -4,7 +4,7 @@ export type LineKind = 'context' | 'added' | 'removed' | 'unmarked';
 export interface PatchLine {
   readonly kind: LineKind;
   /** The line without its marker and its ending. */
-  readonly text: string;
+  text: string;
   /** What the patch says ends this line. It is empty after `\ No newline at end of file`. */
   ending: '\n' | '\r\n' | '';
 }

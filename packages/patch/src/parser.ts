@@ -1,10 +1,8 @@
 import { describeSides, readGitNames, readName } from './file-names.js';
-import type { FilePatch, Hunk, HunkRange, LineKind, PatchLine } from './model.js';
+import { gitHeader, readGitHeader, readRange } from './headers.js';
+import type { FilePatch, Hunk, LineKind, PatchLine } from './model.js';
 
 const kindByMarker: Record<string, LineKind> = { ' ': 'context', '+': 'added', '-': 'removed' };
-const rangePattern = /^@@+ *-(\d+)(?:, ?(\d+))? +\+(\d+)(?:, ?(\d+))?/;
-const gitHeader =
-  /^(new file mode|deleted file mode|old mode|new mode|(?:rename|copy) (?:from|to)|index|(?:dis)?similarity index) (.*)/;
 /** What other tools print between two files. */
 const separator = /^(diff -|Index: |={20,}$|index [\da-f]+\.\.[\da-f]+)/;
 
@@ -22,6 +20,7 @@ export class PatchParser {
   /** Lines whose meaning depends on what follows them. */
   #waiting: string[] = [];
   #blankLines = 0;
+  #file: FilePatch | undefined;
   #hunk: Hunk | undefined;
   /** The file whose `diff --git` header is being read. */
   #gitFile: FilePatch | undefined;
@@ -81,7 +80,7 @@ export class PatchParser {
       // `git format-patch` signs off with this line and its version.
       if (second === undefined && !atEnd) return 0;
       if (/^\d+\.\d+/.test(second ?? '')) {
-        this.#closeHunk();
+        this.#closeFile();
         return 2;
       }
     }
@@ -109,25 +108,25 @@ export class PatchParser {
     } else if (this.#gitFile && gitHeader.test(line)) {
       readGitHeader(this.#gitFile, line);
     } else if (separator.test(line)) {
-      this.#closeHunk();
+      this.#closeFile();
     } else if (this.#hunk) {
-      const last = this.#hunk.lines.at(-1);
-      if (!/^\\ /.test(line)) this.#addLine('unmarked', raw);
-      else if (last) last.ending = '';
+      if (line.startsWith('\\ ')) dropEnding(this.#hunk.lines.at(-1));
+      else this.#addLine('unmarked', raw);
     } else {
       this.#readOutsideHunk(kind, raw);
     }
   }
 
   #readOutsideHunk(kind: LineKind | undefined, raw: string): void {
-    const file = this.files.at(-1);
+    const file = this.#file;
     const line = withoutCr(raw);
-    if (file?.unsupported === 'binary') return;
+    const halfOfHeader = this.#gitFile && /^(---|\+\+\+) /.test(line);
+    if (halfOfHeader || file?.unsupported === 'binary') return;
     if (kind && line !== '---' && (file || kind !== 'context')) {
       this.#crlfHeaders = line !== raw;
       this.#openHunk('');
       this.#addLine(kind, raw.slice(1));
-    } else if (!file) {
+    } else if (this.files.length === 0) {
       this.preamble.push(line);
     }
   }
@@ -152,16 +151,22 @@ export class PatchParser {
   #openFile(header: Pick<FilePatch, 'action' | 'path' | 'from' | 'unsupported'>): FilePatch {
     const file = { ...header, hunks: [], added: 0, removed: 0 };
     this.#closeHunk();
+    this.#file = file;
     this.files.push(file);
     return file;
   }
 
   #openHunk(header: string): void {
-    const file = this.files.at(-1) ?? this.#openFile({ action: 'edit', path: '' });
+    const file = this.#file ?? this.#openFile({ action: 'edit', path: '' });
     if (header.startsWith('@@@')) file.unsupported = 'merge';
     this.#closeHunk();
     this.#hunk = { header, range: readRange(header), lines: [] };
     file.hunks.push(this.#hunk);
+  }
+
+  #closeFile(): void {
+    this.#closeHunk();
+    this.#file = undefined;
   }
 
   #closeHunk(): void {
@@ -170,7 +175,7 @@ export class PatchParser {
   }
 
   #addLine(kind: LineKind, raw: string): void {
-    const file = this.files.at(-1);
+    const file = this.#file;
     const lines = this.#hunk?.lines;
     if (!file || !lines) return;
     // Empty lines are context only once something follows them in the hunk.
@@ -198,26 +203,12 @@ function withoutCr(line: string): string {
   return line.endsWith('\r') ? line.slice(0, -1) : line;
 }
 
+function dropEnding(line: PatchLine | undefined): void {
+  if (!line) return;
+  if (line.ending === '\r\n') line.text += '\r';
+  line.ending = '';
+}
+
 function sameFile(one: string, other: string): boolean {
   return one === other || one.replace(/^[ab]\//, '') === other.replace(/^[ab]\//, '');
-}
-
-function readRange(header: string): HunkRange | undefined {
-  const match = rangePattern.exec(header);
-  if (!match) return undefined;
-  const number = (group: number): number => Number(match[group] ?? 1);
-  return { oldStart: number(1), oldCount: number(2), newStart: number(3), newCount: number(4) };
-}
-
-function readGitHeader(file: FilePatch, line: string): void {
-  const [, key = '', value = ''] = gitHeader.exec(line) ?? [];
-  if (/(mode|index)$/.test(key) && /\b1[26]0000$/.test(value)) file.unsupported = 'link';
-  if (key === 'new file mode' || key === 'new mode') file.mode = value.trim();
-  if (key === 'new file mode') file.action = 'create';
-  else if (key === 'deleted file mode') file.action = 'delete';
-  else if (key.endsWith(' to')) file.path = readName(value);
-  else if (key.endsWith(' from')) {
-    file.action = key === 'copy from' ? 'copy' : 'rename';
-    file.from = readName(value);
-  }
 }

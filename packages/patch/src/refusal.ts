@@ -21,3 +21,15 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+export interface Refused {
+  readonly ok: false;
+  readonly reason: RefusalReason;
+  readonly message: string;
+}
+
+/** Turns a thrown refusal into a result. Any other error is a fault, and is thrown on. */
+export function toRefused(error: unknown): Refused {
+  if (!(error instanceof Refusal)) throw error;
+  return { ok: false, reason: error.reason, message: error.message };
+}

@@ -1,0 +1,58 @@
+import { Refusal } from './refusal.js';
+
+/** Real patches need a few comparisons a line. Only very repetitive text comes near this. */
+const maxComparisons = 20_000_000;
+
+/** Finds runs of lines in one file. */
+export class LineFinder {
+  readonly #path: string;
+  readonly #lines: readonly string[];
+  #positions: Map<string, number[]> | undefined;
+  #comparisons = 0;
+
+  constructor(path: string, lines: readonly string[]) {
+    this.#path = path;
+    this.#lines = lines;
+  }
+
+  matchesAt(run: readonly string[], at: number): boolean {
+    if (at < 0 || at + run.length > this.#lines.length) return false;
+    const mismatch = run.findIndex((text, offset) => this.#lines[at + offset] !== text);
+    this.#comparisons += mismatch < 0 ? run.length : mismatch + 1;
+    if (this.#comparisons > maxComparisons) {
+      throw new Refusal('too-large', `${this.#path} is too repetitive to search for these hunks.`);
+    }
+    return mismatch < 0;
+  }
+
+  /** Up to two places where the run occurs, which is enough to tell one from several. */
+  find(run: readonly string[]): number[] {
+    if (run.length === 0) return this.#lines.length === 0 ? [0] : [0, 1];
+    const { offset, positions } = run
+      .map((text, offset) => ({ offset, positions: this.#positionsOf(text) }))
+      .reduce((rarest, line) => (line.positions.length < rarest.positions.length ? line : rarest));
+    const places: number[] = [];
+    for (const position of positions) {
+      if (this.matchesAt(run, position - offset)) places.push(position - offset);
+      if (places.length === 2) break;
+    }
+    return places;
+  }
+
+  /** The first line of the run that is nowhere in the file. */
+  firstMissing(run: readonly string[]): string | undefined {
+    return run.find((text) => this.#positionsOf(text).length === 0);
+  }
+
+  #positionsOf(text: string): readonly number[] {
+    if (!this.#positions) {
+      this.#positions = new Map();
+      for (const [position, line] of this.#lines.entries()) {
+        const known = this.#positions.get(line);
+        if (known) known.push(position);
+        else this.#positions.set(line, [position]);
+      }
+    }
+    return this.#positions.get(text) ?? [];
+  }
+}
