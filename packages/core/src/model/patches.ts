@@ -2,6 +2,24 @@ import * as v from 'valibot';
 
 // Stated as schemas, which both check what arrives and give the types.
 
+const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+/** By position in the patch, from 0: whole files, or single hunks of them. */
+const parts = v.array(v.object({ file: index, hunk: v.optional(index) }));
+
+/** What it takes to recognise one written file, and to put it back. */
+const fileReceipt = v.object({
+  path: v.string(),
+  /** Fingerprints of the text before and after. Null means no such file. */
+  before: v.nullable(v.string()),
+  after: v.nullable(v.string()),
+  /** The way back, as a diff or as the whole earlier text. */
+  reverse: v.optional(v.string()),
+  text: v.optional(v.string()),
+  mode: v.optional(v.number()),
+  missingFolders: v.optional(v.number()),
+});
+
 export const patchSchema = v.object({
   id: v.string(),
   /** Counts from 1 within the session. */
@@ -9,10 +27,23 @@ export const patchSchema = v.object({
   /** The unified diff. */
   text: v.string(),
   status: v.picklist(['pending', 'applied', 'partly-applied', 'rejected', 'failed', 'undone']),
-  /** Why it failed, or why it could not be undone. */
+  /** Why it failed, could not be undone, or was rejected without the user. */
   reason: v.optional(v.string()),
   messageId: v.optional(v.string()),
+  /** The tool call that proposed it. While it waits, an ask with the patch's id is open too. */
   callId: v.optional(v.string()),
+  /** What was left out when it was applied. */
+  excluded: v.optional(parts),
+  /** The hunks that landed away from their headers. Hunks and lines count from 1. */
+  moved: v.optional(
+    v.array(
+      v.object({ path: v.string(), hunk: v.number(), statedLine: v.number(), line: v.number() }),
+    ),
+  ),
+  /** Files are being written. It is recorded first, so that a restart can find out how that ended. */
+  writing: v.optional(v.picklist(['apply', 'undo'])),
+  /** The host's own record for undo. Views have no use for it. */
+  receipt: v.optional(v.object({ version: v.number(), files: v.array(fileReceipt) })),
 });
 
 /** A proposed change to files, and what became of it. */
@@ -22,8 +53,7 @@ export const patchCommandSchemas = [
   v.object({
     type: v.literal('patch.apply'),
     patchId: v.string(),
-    /** What to leave out, by position in the patch: a whole file, or one of its hunks. */
-    exclude: v.optional(v.array(v.object({ file: v.number(), hunk: v.optional(v.number()) }))),
+    exclude: v.optional(parts),
   }),
   v.object({ type: v.literal('patch.reject'), patchId: v.string() }),
   v.object({ type: v.literal('patch.undo'), patchId: v.string() }),

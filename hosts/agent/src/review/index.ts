@@ -1,0 +1,1 @@
+export { withReview, type Proposer, type ReviewingEngine, type Verdict } from './review.js';
