@@ -1,2 +1,13 @@
+export { isDiff } from './blocks/block.js';
+export type { Block, Code, Container, List, Prose, Table } from './blocks/block.js';
+export { splitRow } from './blocks/table-row.js';
+export type { Definitions } from './definitions.js';
+export { CodeStream } from './highlight/code-stream.js';
 export { loadedGrammar, loadGrammar, registerLanguage } from './highlight/grammars.js';
 export type { Grammar, Span, SpanKind } from './highlight/spans.js';
+export type { Formula, Inline, Link, Picture } from './inline/inline.js';
+export { parseInline } from './inline/parse-inline.js';
+export { withoutDefinitions } from './inline/repair.js';
+export { MarkdownStream } from './markdown-stream.js';
+export { appendGrouped, removeGrouped } from './dom/groups.js';
+export { createElement, setAttribute, updateText } from './dom/nodes.js';

@@ -1,6 +1,7 @@
-import type { Emitter, LanguageFn } from 'highlight.js';
+import type { CompiledMode, Emitter, LanguageFn } from 'highlight.js';
 import core from 'highlight.js/lib/core';
-import type { Grammar, Span, SpanKind } from './spans.js';
+import { limits } from '../limits.js';
+import type { Context, Grammar, Span, SpanKind } from './spans.js';
 
 const scopesByKind: Record<SpanKind | 'plain', string> = {
   keyword: 'keyword doctag name selector-tag template-tag bullet variable.language meta',
@@ -62,28 +63,80 @@ class SpanEmitter implements Emitter {
 const hljs = core.newInstance();
 hljs.configure({ __emitter: SpanEmitter });
 
-function splitIntoLines(spans: readonly Span[]): Span[][] {
+interface Highlighted {
+  lines: Span[][];
+  /** The kind of the line feed after each line. */
+  lineEnds: (SpanKind | undefined)[];
+  /** Equal for two places at which the grammar is in the same state. Empty at its top level. */
+  state: string;
+}
+
+const modeIds = new Map<unknown, number>();
+
+function modePath(mode: CompiledMode | undefined): string {
+  if (!mode?.parent) return '';
+  const definition: unknown = Object.getPrototypeOf(mode);
+  if (!modeIds.has(definition)) modeIds.set(definition, modeIds.size);
+  return `${modePath(mode.parent)}/${modeIds.get(definition)}`;
+}
+
+/** A here-document or YAML block, which some grammars recognise only by the lines that follow. */
+const awaitsLines = /<<[-~]?['"]?([A-Z_]{2,})\b(?![^]*\n\s*\1\b)|[:-] ([|>])[+-]?\n$/;
+
+function highlight(language: string, source: readonly string[]): Highlighted {
+  // The patterns of most grammars take quadratic time on a long line.
+  const isTooLong = (line: string): boolean => line.length > limits.highlightedLine;
+  const code = source.map((line) => (isTooLong(line) ? '\n' : `${line}\n`)).join('');
+  const result = hljs.highlight(code, { language, ignoreIllegals: true });
+  const spans = result.errorRaised ? [{ text: code }] : (result._emitter as SpanEmitter).spans;
+
+  const lines: Span[][] = [];
+  const lineEnds: Highlighted['lineEnds'] = [];
   let line: Span[] = [];
-  const lines = [line];
   for (const { text, kind } of spans) {
-    text.split('\n').forEach((part, index) => {
-      if (index > 0) lines.push((line = []));
-      if (part) line.push({ text: part, kind });
-    });
+    let start = 0;
+    for (let end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+      if (end > start) line.push({ text: text.slice(start, end), kind });
+      lines.push(line);
+      lineEnds.push(kind);
+      line = [];
+    }
+    if (start < text.length) line.push({ text: text.slice(start), kind });
   }
-  return lines;
+  const [, terminator, blockStyle] = awaitsLines.exec(code) ?? [];
+  return {
+    lines: source.map((text, index) => (isTooLong(text) ? [{ text }] : (lines[index] ?? []))),
+    lineEnds,
+    state: [modePath(result._top as CompiledMode), lineEnds.at(-1), terminator, blockStyle].join(
+      '',
+    ),
+  };
+}
+
+/**
+ * highlight.js cannot resume, so the lines that opened a string or comment are replayed before the
+ * next ones. Lines that leave the state as they found it are not kept, which bounds the replay.
+ */
+function contextAfter(before: Context, lines: readonly string[], result: Highlighted): Context {
+  const { state, lineEnds } = result;
+  if (!state) return { lines: [], state };
+  const kind = lineEnds.at(-1);
+  const stayedInside = !kind || lineEnds.slice(before.lines.length).every((end) => end === kind);
+  const isFull = before.lines.length >= limits.highlightContext;
+  if (state === before.state && (stayedInside || isFull)) return before;
+  return isFull ? { lines: [], state: '' } : { lines: [...before.lines, ...lines], state };
 }
 
 export function createGrammar(language: string, definition: LanguageFn): Grammar {
   hljs.registerLanguage(language, definition);
   return {
-    highlight(lines) {
-      if (lines.length === 0) return [];
-      const code = lines.join('\n');
-      const result = hljs.highlight(code, { language, ignoreIllegals: true });
-      return splitIntoLines(
-        result.errorRaised ? [{ text: code }] : (result._emitter as SpanEmitter).spans,
-      );
+    highlight: (lines) => highlight(language, lines).lines,
+    resume(lines, context = { lines: [], state: '' }) {
+      const result = highlight(language, [...context.lines, ...lines]);
+      return {
+        lines: result.lines.slice(context.lines.length),
+        context: contextAfter(context, lines, result),
+      };
     },
   };
 }

@@ -1,0 +1,280 @@
+import { Lexer } from 'marked';
+import { footnoteKey, type Definitions } from '../definitions.js';
+import { limits } from '../limits.js';
+import { empty, isProse, type Alignment, type Code, type Prose, type Table } from './block.js';
+import { closesFence, code, mayCloseFence, openFence } from './code.js';
+import { continues, openItem, takeQuoteMarker } from './containers.js';
+import { Line } from './line.js';
+import { columnsOf, splitRow } from './table-row.js';
+import { prose, Tree } from './tree.js';
+import { isUndecided, mayBeDelimiterRow } from './undecided.js';
+
+/** A whole line, the head of a very long one, or the one that is still being written. */
+export type LineState = 'whole' | 'head' | 'live';
+
+const { hr, heading } = Lexer.rules.block.gfm;
+const mayStartBlock = /^[-+*_=#`~>|:<[\d]/;
+const setextUnderline = /^(?:=+|-+)[ \t]*$/;
+const footnoteMarker = /^\[\^([^\s[\]]+)\]:[ \t]*/;
+const disclosureTag = /^<(\/?(?:details|summary))(?:\s[^<>]*)?>[ \t]*/i;
+const codeSpanOrClosingTag = /`[^`]*`|(<\/(?:details|summary)>)/gi;
+
+/**
+ * Sorts lines into blocks by the CommonMark algorithm, which needs each line only once. That is
+ * why it is not left to marked, whose block lexer would have to start a long block over each time.
+ */
+export class BlockParser {
+  readonly tree: Tree;
+  private state: LineState = 'whole';
+  /** How many of the open blocks the current line is inside. */
+  private depth = 1;
+
+  constructor(private readonly definitions: Definitions) {
+    this.tree = new Tree(definitions);
+  }
+
+  private get lineEnd(): string {
+    return this.state === 'whole' ? '\n' : '';
+  }
+
+  readLine(source: string, state: LineState): void {
+    const { tree } = this;
+    this.state = state;
+    if (state === 'live' && /^[ \t>]*$/.test(source)) return this.anticipateTable(true);
+    if (tree.size > limits.blocks) return this.readAsPlainText(source);
+
+    const line = new Line(source);
+    this.depth = 1;
+    for (let block; (block = tree.open[this.depth]) && continues(block, line);) this.depth++;
+    const { tip } = tree;
+    const reachesTip = this.depth === tree.open.length - 1;
+    if (reachesTip && tip.type === 'code' && this.continueCode(tip, line)) return;
+    if (line.isBlank) {
+      tree.closeFrom(this.depth);
+      tree.blankFrom = tree.open.findLastIndex(({ type }) => type === 'quote');
+      return;
+    }
+    if (isProse(tip) && tip.formulaCloser && !openFence(line)) return this.addText(line.text);
+    if (state === 'live' && this.shouldWait(line)) return this.anticipateTable(true);
+
+    this.readBlocks(line);
+    tree.blankFrom = Infinity;
+    if (state === 'live') this.anticipateTable(false);
+  }
+
+  /** Adds what follows the head of a very long line. */
+  readRest(text: string, state: LineState): void {
+    const { tree } = this;
+    const { tip } = tree;
+    this.state = state;
+    if (tip.type === 'code') tree.push(tip, text + this.lineEnd);
+    else if (tip.type === 'table') tree.push(tip, tip.items.pop() + text + this.lineEnd);
+    else if (isProse(tip)) tree.extendProse(tip, text);
+    else tree.addParagraph(text, tree.open.length);
+    if (tip.type === 'heading' && state === 'whole') tree.close();
+  }
+
+  private readAsPlainText(source: string): void {
+    const { tree } = this;
+    const last = tree.open[1];
+    const block = last?.type === 'code' && !last.language ? last : tree.add(code(), 1);
+    tree.push(block, source + this.lineEnd);
+  }
+
+  private continueCode(block: Code, line: Line): boolean {
+    const { tree, state } = this;
+    if (!block.fence) {
+      if (!line.isBlank && line.indent < 4) return false;
+    } else if (state === 'live') {
+      if (mayCloseFence(block, line)) return true;
+    } else if (closesFence(block, line)) {
+      block.terminated = true;
+      tree.close();
+      return true;
+    }
+    line.takeIndent(block.indent);
+    const text = block.blanks + line.rest + this.lineEnd;
+    const isTrailingBlank = !block.fence && line.isBlank;
+    block.blanks = isTrailingBlank ? text : '';
+    tree.blankFrom = isTrailingBlank ? 0 : Infinity;
+    if (!isTrailingBlank) tree.push(block, text);
+    return true;
+  }
+
+  private shouldWait({ text }: Line): boolean {
+    const { tip } = this.tree;
+    if (tip.type === 'paragraph' && mayBeDelimiterRow(text) && lastLineOf(tip).includes('|')) {
+      return true;
+    }
+    return isUndecided(text);
+  }
+
+  /** Opens the containers that a line starts, then gives the rest to a leaf. */
+  private readBlocks(line: Line): void {
+    const { tree } = this;
+    while (!line.isBlank) {
+      if (line.indent > 3 && !this.isDisclosureTag(line)) {
+        if (isProse(tree.tip)) break;
+        this.continueCode(tree.add(code(), this.depth), line);
+        return;
+      }
+      if (!mayStartBlock.test(line.text)) break;
+      if (this.openLeaf(line)) return;
+      if (!this.openContainer(line)) break;
+      this.depth = tree.open.length;
+    }
+    if (line.isBlank) return;
+
+    const { tip } = tree;
+    if (tip.type === 'table' && this.depth === tree.open.length - 1) {
+      tree.push(tip, line.text + this.lineEnd);
+      tree.size += tip.columns.length;
+      return;
+    }
+    const closingTagAt = this.closingTagIn(line.text);
+    this.addText(line.text.slice(0, closingTagAt));
+    if (closingTagAt) {
+      line.takeMarker(closingTagAt);
+      this.readBlocks(line);
+    }
+  }
+
+  /** The paragraph that the current line would continue without being lazy. */
+  private get paragraph(): Prose | undefined {
+    const block = this.tree.open[this.depth];
+    return block?.type === 'paragraph' ? block : undefined;
+  }
+
+  private openLeaf(line: Line): boolean {
+    const { tree, paragraph, depth } = this;
+    const { text } = line;
+    const fence = openFence(line);
+    if (fence) {
+      tree.add(fence, depth);
+      return true;
+    }
+    const [, hashes, title = ''] = heading.exec(text) ?? [];
+    if (hashes) {
+      const block = tree.add(prose('heading', hashes.length), depth);
+      const isHead = this.state === 'head';
+      tree.extendProse(block, isHead ? title : title.trimEnd().replace(/[ \t]#+$/, ''));
+      if (this.state === 'whole') tree.close();
+      return true;
+    }
+    if (paragraph && setextUnderline.test(text) && tree.takeDefinitions(paragraph)) {
+      const level = text[0] === '=' ? 1 : 2;
+      tree.replaceTip({ ...prose('heading', level), items: [...paragraph.items] });
+      tree.close();
+      return true;
+    }
+    if (hr.test(text)) {
+      tree.add({ type: 'rule', ...empty() }, depth);
+      tree.close();
+      return true;
+    }
+    const columns = paragraph && !/^-[ \t]/.test(text) && columnsOf(lastLineOf(paragraph), text);
+    if (columns) this.openTable(paragraph, columns, '\n');
+    return Boolean(columns);
+  }
+
+  private openContainer(line: Line): boolean {
+    const { tree, depth } = this;
+    if (this.readDisclosureTag(line)) return true;
+    if (depth >= limits.blockDepth) return false;
+    if (takeQuoteMarker(line)) {
+      tree.add({ type: 'quote', ...empty() }, depth);
+      return true;
+    }
+    const [marker, label] = footnoteMarker.exec(line.text) ?? [];
+    if (marker && label) {
+      tree.add({ type: 'footnote', label, ...empty() }, depth);
+      this.definitions.add(footnoteKey(label), { href: '' });
+      line.takeMarker(marker.length);
+      return true;
+    }
+    return openItem(tree, line, depth, this.paragraph !== undefined);
+  }
+
+  private get detailsDepth(): number {
+    return this.tree.open.findLastIndex(({ type }) => type === 'details');
+  }
+
+  private isDisclosureTag({ text }: Line): boolean {
+    return this.detailsDepth > 0 && disclosureTag.test(text);
+  }
+
+  /** Acts on a `details` or `summary` tag. One that is out of place stays text. */
+  private readDisclosureTag(line: Line): boolean {
+    const { tree, depth } = this;
+    const [tag, written] = disclosureTag.exec(line.text) ?? [];
+    if (!tag) return false;
+    const name = written?.toLowerCase();
+    const { tip } = tree;
+    if (name === 'details' && depth < limits.blockDepth) {
+      tree.add({ type: 'details', ...empty() }, depth);
+    } else if (name === 'summary' && tip.type === 'details' && tip.items.length === 0) {
+      tree.add(prose('summary'), tree.open.length);
+    } else if (name === '/summary' && tip.type === 'summary') {
+      tree.close();
+    } else if (name === '/details' && this.detailsDepth > 0) {
+      tree.closeFrom(this.detailsDepth);
+    } else {
+      return false;
+    }
+    line.takeMarker(tag.length);
+    return true;
+  }
+
+  private closingTagIn(text: string): number | undefined {
+    if (this.detailsDepth < 0) return undefined;
+    return [...text.matchAll(codeSpanOrClosingTag)].find((match) => match[1] && match.index)?.index;
+  }
+
+  private addText(text: string): void {
+    const { tree } = this;
+    let block = tree.tip;
+    if (isProse(block)) {
+      // A definition takes effect as soon as the next line cannot be its title.
+      const run = block.items[0] ?? '';
+      const mayBeDefinition = block.type === 'paragraph' && /^\[[^\n]*(?:\n[^\n]*){0,2}$/.test(run);
+      if (mayBeDefinition && !/^["'(]/.test(text)) tree.takeDefinitions(block);
+      tree.extendProse(block, block.items[0] ? `\n${text}` : text);
+    } else {
+      block = tree.addParagraph(text, this.depth);
+    }
+    block.formulaCloser = formulaCloserAfter(text, block.formulaCloser);
+  }
+
+  private openTable(paragraph: Prose, columns: Alignment[], headerEnd: string): void {
+    const { tree } = this;
+    const header = lastLineOf(paragraph);
+    const run = paragraph.items.pop() ?? '';
+    paragraph.items.push(run.slice(0, Math.max(0, run.length - header.length - 1)));
+    const table = tree.add<Table>({ type: 'table', columns, ...empty() }, tree.open.length - 1);
+    tree.push(table, header + headerEnd);
+    tree.size += columns.length;
+  }
+
+  /** Shows a line that starts with a pipe as a header, before a delimiter row confirms it. */
+  private anticipateTable(isWhole: boolean): void {
+    const { tip } = this.tree;
+    if (tip.type !== 'paragraph' || tip.formulaCloser) return;
+    const header = lastLineOf(tip);
+    if (header[0] !== '|' || (isWhole && !header.trimEnd().endsWith('|'))) return;
+    if (/^\|.*\n/m.test(tip.items.at(-1) ?? '')) return;
+    const { length } = splitRow(header, Infinity, !isWhole);
+    if (length > limits.tableColumns) return;
+    this.openTable(tip, Array<Alignment>(length).fill(undefined), isWhole ? '\n' : '');
+  }
+}
+
+function lastLineOf({ items }: Prose): string {
+  const run = items.at(-1) ?? '';
+  return run.slice(run.lastIndexOf('\n') + 1);
+}
+
+function formulaCloserAfter(line: string, closer: string | undefined): string | undefined {
+  if (closer) return line.includes(closer) ? undefined : closer;
+  if (line.startsWith('$$')) return line.includes('$$', 2) ? undefined : '$$';
+  return line.startsWith('\\[') && !line.includes(']') ? '\\]' : undefined;
+}

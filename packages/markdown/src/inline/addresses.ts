@@ -1,0 +1,15 @@
+/** The scheme that a browser would see, with its colon. A relative address counts as `https:`. */
+function schemeOf(address: string): string {
+  try {
+    return new URL(address, 'https://relative.invalid').protocol;
+  } catch {
+    return '';
+  }
+}
+
+export const isSafeLink = (address: string): boolean =>
+  /^https?:\/\//.test(address) || /^(?:https?|mailto|tel):$/.test(schemeOf(address));
+
+export const isSafeImage = (address: string): boolean =>
+  /^data:image\/(?:png|jpeg|gif|webp|avif)[;,]/i.test(address) ||
+  (address !== '' && /^https?:$/.test(schemeOf(address)));
