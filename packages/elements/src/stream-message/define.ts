@@ -1,3 +1,4 @@
+import '../code-block/define.js';
 import { defineElement } from '../shared/define-element.js';
 import { StreamMessage } from './stream-message.js';
 

@@ -1,0 +1,142 @@
+import {
+  appendGrouped,
+  createElement,
+  removeGrouped,
+  setAttribute,
+  type Block,
+  type Container,
+  type List,
+} from '../../../markdown/src/index.js';
+import type { Drawing } from './drawing.js';
+import { FenceView } from './fence-view.js';
+import { createFootnote } from './footnotes.js';
+import { ProseView } from './prose-view.js';
+import { TableView } from './table-view.js';
+import { Progress, type View } from './view.js';
+
+/** The document, a quotation, a list, an item, a footnote or a disclosure. */
+export class ContainerView implements View<Container> {
+  private readonly progress = new Progress();
+  private readonly children: { kind: string; view: View }[] = [];
+
+  constructor(
+    readonly element: HTMLElement,
+    private readonly drawing: Drawing,
+  ) {}
+
+  draw(block: Container): void {
+    if (block.type === 'list') this.describeList(block);
+    for (let index = this.progress.advance(block), item; (item = block.items[index]); index++) {
+      const shown = asMeant(item);
+      const kind = kindOf(shown);
+      const child = this.children[index];
+      if (child?.kind === kind) {
+        child.view.draw(shown);
+        continue;
+      }
+      this.removeChildren(index);
+      const view = this.createChild(shown, block, index);
+      this.children.push({ kind, view });
+      view.draw(shown);
+      if (!view.element) continue;
+      // A list keeps its items as direct children, for screen readers and for copying.
+      if (block.type === 'list') this.element.append(view.element);
+      else appendGrouped(this.element, view.element, index, 'div');
+    }
+    this.removeChildren(block.items.length);
+  }
+
+  dispose(): void {
+    for (const { view } of this.children) view.dispose();
+  }
+
+  private describeList({ marker, loose }: List): void {
+    const start = parseInt(marker, 10);
+    setAttribute(this.element, 'start', start >= 0 && start !== 1 ? String(start) : undefined);
+    setAttribute(this.element, 'class', loose ? 'loose' : undefined);
+  }
+
+  private removeChildren(from: number): void {
+    if (from >= this.children.length) return;
+    for (const { view } of this.children.splice(from).reverse()) {
+      view.dispose();
+      if (view.element) removeGrouped(this.element, view.element);
+    }
+  }
+
+  private createChild(block: Block, parent: Container, index: number): View {
+    const { drawing } = this;
+    // An element with dir="auto" ignores children that have a direction of their own.
+    const setsParentDirection = index === 0 && parent.type !== 'document' && parent.type !== 'list';
+    const dir = setsParentDirection ? undefined : 'auto';
+    switch (block.type) {
+      case 'paragraph':
+        // Without a <p> of its own, an item's text need not move when the list turns out to be loose.
+        return setsParentDirection && (parent.type === 'item' || parent.type === 'footnote')
+          ? new ProseView(this.element, drawing, true)
+          : new ProseView(createElement('p', { dir }), drawing);
+      case 'heading':
+        return new ProseView(createElement(`h${block.level}` as 'h1', { dir }), drawing);
+      case 'summary':
+        return new ProseView(createElement('summary'), drawing);
+      case 'code':
+        return new FenceView(drawing);
+      case 'table':
+        return new TableView(drawing);
+      case 'rule':
+        return { element: createElement('hr'), draw() {}, dispose() {} };
+      case 'list':
+        return new ContainerView(createElement(isOrdered(block) ? 'ol' : 'ul'), drawing);
+      case 'item':
+        return new ContainerView(createItem(block.checked, drawing), drawing);
+      case 'footnote':
+        return new ContainerView(createFootnote(block.label, drawing), drawing);
+      default: {
+        const tag = block.type === 'quote' ? 'blockquote' : 'details';
+        return new ContainerView(createElement(tag, { dir }), drawing);
+      }
+    }
+  }
+}
+
+const isOrdered = ({ marker }: List): boolean => marker.length > 1;
+
+/** "365." on its own is an answer, not a list. */
+function asMeant(block: Block): Block {
+  const isBareNumber =
+    block.type === 'list' &&
+    isOrdered(block) &&
+    block.items.length === 1 &&
+    block.items[0]?.items.length === 0;
+  return isBareNumber
+    ? { type: 'paragraph', items: [block.marker], stable: 0, closed: true }
+    : block;
+}
+
+/** Blocks of one kind can be drawn by the same view. */
+function kindOf(block: Block): string {
+  switch (block.type) {
+    case 'heading':
+      return `h${block.level}`;
+    case 'list':
+      return isOrdered(block) ? 'ol' : 'ul';
+    case 'item':
+      return block.checked === undefined ? 'item' : `task ${block.checked}`;
+    case 'code':
+      return `code ${block.language}`;
+    case 'footnote':
+      return `footnote ${block.label}`;
+    default:
+      return block.type;
+  }
+}
+
+function createItem(checked: boolean | undefined, drawing: Drawing): HTMLElement {
+  const item = createElement('li', { dir: 'auto' });
+  if (checked === undefined) return item;
+  const box = createElement('input', { type: 'checkbox', disabled: '' });
+  box.defaultChecked = checked;
+  item.className = 'task';
+  item.append(drawing.label(box, checked ? 'taskDone' : 'taskNotDone'));
+  return item;
+}

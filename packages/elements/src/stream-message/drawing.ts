@@ -1,0 +1,52 @@
+import { setAttribute, type Definitions } from '../../../markdown/src/index.js';
+import type { StringKey, StringsController } from '../strings/strings-controller.js';
+import type { FenceView } from './fence-view.js';
+import type { InlineView } from './inline-view.js';
+
+type Values = Record<string, string>;
+
+/** What the views of one message share. */
+export class Drawing {
+  streaming = false;
+  foldCode = 0;
+  /** Text that looked for a link definition or a footnote, which may come much later. */
+  readonly dependents = new Set<InlineView>();
+  readonly fences = new Set<FenceView>();
+  /** Fences that may have an update of their own under way. */
+  readonly touched = new Set<FenceView>();
+  readonly loads = new Set<Promise<void>>();
+  private readonly labels = new WeakMap<Element, [StringKey, Values]>();
+
+  constructor(
+    readonly host: HTMLElement,
+    public definitions: Definitions,
+    private readonly strings: StringsController,
+  ) {}
+
+  /** Makes `updateComplete` wait for work that follows a lazy import. */
+  waitFor(work: Promise<void>): void {
+    const load: Promise<void> = work
+      .catch((error: unknown) => console.warn('liveturn: a lazy chunk did not load.', error))
+      .finally(() => this.loads.delete(load));
+    this.loads.add(load);
+  }
+
+  /** Names an element for screen readers. */
+  label<Labelled extends Element>(
+    element: Labelled,
+    key: StringKey,
+    values: Values = {},
+  ): Labelled {
+    this.labels.set(element, [key, values]);
+    setAttribute(element, 'aria-label', this.strings.text(key, values));
+    return element;
+  }
+
+  /** Puts every name into the current language. */
+  relabel(): void {
+    for (const element of this.host.shadowRoot?.querySelectorAll('[aria-label]') ?? []) {
+      const label = this.labels.get(element);
+      if (label) this.label(element, ...label);
+    }
+  }
+}

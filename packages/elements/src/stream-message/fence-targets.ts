@@ -1,0 +1,86 @@
+import { createElement, type Code } from '../../../markdown/src/index.js';
+import type { Drawing } from './drawing.js';
+import type { FenceRenderer } from './fence-renderers.js';
+
+/** New code: to be added, or to take the place of all earlier code. */
+export interface Change {
+  text: string;
+  replaces: boolean;
+}
+
+/** One way to show a fence. */
+export interface FenceTarget {
+  readonly element: HTMLElement & { updateComplete?: Promise<unknown> };
+  write(change: Change, block: Code): void;
+  dispose?(): void;
+}
+
+export function codeBlockTarget(drawing: Drawing): FenceTarget {
+  const element = createElement('code-block', {
+    part: 'code-block',
+    exportparts: 'code, code-header',
+  });
+  // The last line feed belongs to the closing fence, so each is held until more code follows.
+  let held = '';
+  return {
+    element,
+    write({ text, replaces }, { language }) {
+      element.language = language;
+      element.fold = drawing.foldCode;
+      const code = replaces ? text : held + text;
+      held = code.endsWith('\n') ? '\n' : '';
+      const shown = held ? code.slice(0, -1) : code;
+      if (replaces) element.code = shown;
+      else if (shown) element.appendText(shown);
+    },
+  };
+}
+
+export function diffPanelTarget(): FenceTarget {
+  const element = createElement('diff-panel', { part: 'diff-panel' });
+  return {
+    element,
+    write({ text, replaces }, { closed, terminated }) {
+      if (replaces) element.patch = text;
+      else if (text) element.appendText(text);
+      element.streaming = !closed;
+      element.incomplete = closed && !terminated;
+    },
+  };
+}
+
+let slotCount = 0;
+
+export function customTarget(
+  renderer: FenceRenderer,
+  { host }: Drawing,
+  onFailure: (error: unknown) => void,
+): FenceTarget {
+  const name = `fence-${++slotCount}`;
+  const container = createElement('div', { slot: name });
+  let mounted: ReturnType<FenceRenderer> | undefined;
+  let code = '';
+  let streaming: boolean | undefined;
+  const update = async (): Promise<void> => {
+    if (!mounted) host.append(container);
+    mounted ??= renderer(container);
+    await mounted.update({ code: code.replace(/\n$/, ''), streaming: streaming === true });
+  };
+  return {
+    element: createElement('slot', { name }),
+    write({ text, replaces }, { closed }) {
+      if ((replaces ? text === code : !text) && streaming === !closed) return;
+      code = replaces ? text : code + text;
+      streaming = !closed;
+      update().catch(onFailure);
+    },
+    dispose() {
+      container.remove();
+      try {
+        mounted?.dispose?.();
+      } catch (error) {
+        console.error('liveturn: a fence renderer failed to dispose.', error);
+      }
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { createElement, isDiff, type Code } from '../../../markdown/src/index.js';
+import type { Drawing } from './drawing.js';
+import { fenceRendererFor } from './fence-renderers.js';
+import {
+  codeBlockTarget,
+  customTarget,
+  diffPanelTarget,
+  type FenceTarget,
+} from './fence-targets.js';
+import { Progress, type View } from './view.js';
+
+/** A block of code: as a `<code-block>`, as a `<diff-panel>`, or by the application's renderer. */
+export class FenceView implements View<Code> {
+  readonly element = createElement('div', { class: 'fence', dir: 'ltr' });
+  private progress = new Progress();
+  private block?: Code;
+  private target?: FenceTarget;
+  /** The code that the target has been given but that is not final yet. */
+  private unsettled = '';
+  private isWaiting = false;
+  /** Set when a richer target has failed. */
+  private showsAsCode = false;
+
+  constructor(private readonly drawing: Drawing) {
+    drawing.fences.add(this);
+  }
+
+  get updateComplete(): Promise<unknown> | undefined {
+    return this.target?.element.updateComplete;
+  }
+
+  draw(block: Code): void {
+    this.block = block;
+    const target = (this.target ??= this.createTarget(block));
+    if (!target) return;
+    const { items, stable } = block;
+    const from = this.progress.advance(block);
+    const recent = items.slice(from).join('');
+    const replaces = from === 0 || !recent.startsWith(this.unsettled);
+    const text = replaces ? items.join('') : recent.slice(this.unsettled.length);
+    this.unsettled = items.slice(stable).join('');
+    target.write({ text, replaces }, block);
+    this.drawing.touched.add(this);
+  }
+
+  redraw(): void {
+    if (this.block) this.draw(this.block);
+  }
+
+  /** Releases an application's renderer, until the next `redraw`. */
+  suspend(): void {
+    if (this.target?.dispose) this.removeTarget();
+  }
+
+  dispose(): void {
+    this.block = undefined;
+    this.removeTarget();
+    this.drawing.fences.delete(this);
+  }
+
+  private removeTarget(): void {
+    this.target?.dispose?.();
+    this.target?.element.remove();
+    this.target = undefined;
+    this.progress = new Progress();
+  }
+
+  private createTarget(block: Code): FenceTarget | undefined {
+    const renderer = !this.showsAsCode && fenceRendererFor(block.language);
+    let target: FenceTarget;
+    if (renderer) {
+      if (!this.drawing.host.isConnected) return undefined;
+      target = customTarget(renderer, this.drawing, (error) => {
+        if (this.target === target) this.fallBack(error);
+      });
+    } else if (this.showsAsCode || !isDiff(block)) {
+      target = codeBlockTarget(this.drawing);
+    } else if (customElements.get('diff-panel')) {
+      target = diffPanelTarget();
+    } else {
+      return this.loadDiffPanel();
+    }
+    this.element.append(target.element);
+    return target;
+  }
+
+  /** Nothing shows meanwhile, since code that then turned into a panel would flash. */
+  private loadDiffPanel(): undefined {
+    if (this.isWaiting) return;
+    this.isWaiting = true;
+    const loading = import('../diff-panel/define.js');
+    this.drawing.waitFor(
+      loading.then(
+        () => this.redraw(),
+        (error) => this.fallBack(error),
+      ),
+    );
+  }
+
+  private fallBack(error: unknown): void {
+    console.error(`liveturn: a ${this.block?.language} fence shows as code instead.`, error);
+    this.showsAsCode = true;
+    this.removeTarget();
+    this.redraw();
+  }
+}
