@@ -1,0 +1,76 @@
+import type { Output } from '../../decode/output.js';
+import { identifier, isObject, object, parseJson, string, type Fields } from '../../json.js';
+
+interface Call {
+  readonly callId: string;
+  /** The id and index as the server gave them. */
+  readonly id: string | undefined;
+  readonly index: unknown;
+  name: string | undefined;
+  input: string;
+}
+
+/** Sorts `tool_calls` fragments into calls, though servers omit, repeat and reuse indexes and ids. */
+export class Calls {
+  readonly #output: Output;
+  #calls: Call[] = [];
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  get isEmpty(): boolean {
+    return this.#calls.length === 0;
+  }
+
+  read(fragment: Fields): void {
+    const tool = object(fragment.function ?? fragment.custom);
+    const name = string(tool.name);
+    const given = tool.arguments ?? tool.input;
+    const input = isObject(given) ? JSON.stringify(given) : (string(given) ?? '');
+    const call = this.#continued(fragment, name, input) ?? this.#open(fragment, name);
+    if (name && !call.name) {
+      call.name = name;
+      this.#output.emit({ type: 'tool.update', callId: call.callId, name });
+    }
+    // Gemini's compatible endpoint wants its thought signature back with the call.
+    if (isObject(fragment.extra_content)) {
+      const native = { 'openai-chat': { extra_content: fragment.extra_content } };
+      this.#output.emit({ type: 'tool.update', callId: call.callId, native });
+    }
+    call.input += input;
+    this.#output.callInput(call.callId, input);
+  }
+
+  /** Nothing closes a single call, so all are complete when the message is. */
+  finish(): void {
+    for (const { callId } of this.#calls) this.#output.emit({ type: 'tool.ready', callId });
+    this.#calls = [];
+  }
+
+  #continued(fragment: Fields, name: string | undefined, input: string): Call | undefined {
+    const id = identifier(fragment.id);
+    const index = fragment.index ?? undefined;
+    const hasIndex = (call: Call): boolean => index === undefined || call.index === index;
+    const call = this.#calls.findLast((other) => hasIndex(other) && (!id || other.id === id));
+    if (call) {
+      const isRenamed = name && call.name && name !== call.name;
+      const startsAfresh = name && input.startsWith('{') && isObject(parseJson(call.input));
+      return isRenamed || startsAfresh ? undefined : call;
+    }
+    // Only a name opens a call. Some servers give each fragment an id or an index of its own.
+    if (name) return undefined;
+    if (!id) return this.#calls.findLast((other) => other.index === undefined);
+    return this.#calls.findLast((other) => other.id === id) ?? this.#calls.findLast(hasIndex);
+  }
+
+  #open(fragment: Fields, name: string | undefined): Call {
+    const id = identifier(fragment.id);
+    const isFree = id !== undefined && !this.#calls.some((call) => call.callId === id);
+    const callId = isFree ? id : this.#output.newCallId();
+    const call = { callId, id, index: fragment.index ?? undefined, name, input: '' };
+    this.#calls.push(call);
+    this.#output.startCall({ callId, name: name ?? 'tool' });
+    return call;
+  }
+}

@@ -1,0 +1,86 @@
+import { parseJson } from '../json.js';
+import { checkEventLength } from '../limits.js';
+import type { Framer, FrameSink } from './frame.js';
+import { JsonFramer } from './json-framer.js';
+import { sniff, type Framing } from './sniff.js';
+import { SseFramer } from './sse-framer.js';
+import { TextReader } from './text-reader.js';
+
+/** What an HTTP response says before its body. */
+export interface Head {
+  readonly status: number;
+  readonly statusText: string;
+  readonly contentType: string;
+}
+
+/** Cuts a body into frames, whatever its encoding, line ends and framing. */
+export class BodyReader {
+  head: Head = { status: 200, statusText: '', contentType: '' };
+  framing: Framing | undefined;
+  readonly #sink: FrameSink;
+  readonly #expected: 'text' | 'events' | undefined;
+  readonly #text = new TextReader();
+  #framer: Framer | undefined;
+  #opening = '';
+  #line = 1;
+
+  constructor(sink: FrameSink, expected?: 'text' | 'events') {
+    this.#sink = sink;
+    this.#expected = expected;
+  }
+
+  push(chunk: string | Uint8Array): void {
+    this.#read(this.#text.read(chunk), false);
+  }
+
+  end(): void {
+    this.#read(this.#text.end(), true);
+    this.#framer?.end();
+  }
+
+  #read(text: string, isLast: boolean): void {
+    if (this.#framer) return this.#framer.push(text);
+    this.#opening += text;
+    const opening = sniff(this.#opening, this.head.contentType, isLast);
+    if (opening === 'headers') return this.#readHeaders(isLast);
+    if (!opening) return;
+    this.framing = this.#reconcile(opening);
+    this.#framer = this.#createFramer(this.framing);
+    this.#framer.push(this.#opening);
+    this.#opening = '';
+  }
+
+  #reconcile(found: Framing): Framing {
+    if (this.head.status >= 300) return found;
+    // The SSE framer also reads JSON lines, and skips whatever a program printed before them.
+    if (this.#expected === 'events' && found === 'text') return 'sse';
+    const isLabelledJson = this.head.contentType.includes('json');
+    return this.#expected === 'text' && found === 'json' && !isLabelledJson ? 'text' : found;
+  }
+
+  /** Redirects and `100 Continue` each add a block of headers, of which the last counts. */
+  #readHeaders(isLast: boolean): void {
+    checkEventLength(this.#opening.length);
+    const block = /^\s*HTTP[^]*?\n\n/.exec(this.#opening)?.[0] ?? (isLast ? this.#opening : '');
+    if (!block) return;
+    const [, status, statusText = ''] = / (\d{3}) ?(.*)/.exec(block) ?? [];
+    const contentType = /^content-type:(.*)/im.exec(block)?.[1]?.toLowerCase() ?? '';
+    this.head = { status: Number(status), statusText, contentType };
+    this.#line += block.split('\n').length - 1;
+    this.#opening = this.#opening.slice(block.length);
+    this.#read('', isLast);
+  }
+
+  #createFramer(framing: Framing): Framer {
+    const sink = this.#sink;
+    const line = this.#line;
+    if (framing === 'sse') return new SseFramer(sink, line);
+    if (framing === 'json') return new JsonFramer(sink, line);
+    if (framing === 'text') return { push: (text) => text && sink.frame({ text }), end() {} };
+    let whole = '';
+    return {
+      push: (text) => checkEventLength((whole += text).length),
+      end: () => sink.frame({ text: whole, value: parseJson(whole), line }),
+    };
+  }
+}

@@ -1,0 +1,41 @@
+export type Framing = 'sse' | 'json' | 'json-string' | 'html' | 'text';
+
+/** What a body opens with. `headers` is the block that `curl -i` puts above it. */
+type Opening = Framing | 'headers';
+
+/** Comments and other SSE lines that carry nothing. `:)` is left to be text. */
+const ssePreamble = /^(?:\s|(?::(?:[\w\s:][^\n]*?)??|id:[^\n]*|retry:[^\n]*)\n)*/;
+const unfinishedPreamble = /^(:([\w\s:].*)?|(id|retry):.*)$/;
+const openers = ['data:', 'event:', 'id:', 'retry:', '<!doctype html', '<html', 'http/1', 'http/2'];
+
+/** Beyond this many characters, an opening that is still in doubt is settled as it stands. */
+const longestDoubt = 16_384;
+
+/**
+ * Tells the framing from the first characters, or gives undefined while more are needed. The content
+ * type only breaks ties, since servers label SSE as plain text, and plain text as SSE or HTML.
+ */
+export function sniff(start: string, contentType: string, isWhole: boolean): Opening | undefined {
+  const text = start.trimStart();
+  const afterPreamble = text.slice(0, longestDoubt).replace(ssePreamble, '');
+  const mayBeHtml = !/text\/(plain|markdown)/.test(contentType);
+  if (/^HTTP\/[\d.]+ \d{3}/.test(text)) return 'headers';
+  if (/^(data|event):/.test(afterPreamble)) return 'sse';
+  if (/^(\[\s*)?\{\s*["}]/.test(text)) return 'json';
+  if (contentType.includes('json') && /^["[]|^null/.test(text) && !/^\[\s*(\{\s*)?$/.test(text)) {
+    return text[0] === '"' ? 'json-string' : 'json';
+  }
+  if (mayBeHtml && /^<(!doctype html|html)/i.test(text)) return 'html';
+  if (contentType.includes('html') && /^<(?!\/?t)[!?a-z]|^<title/i.test(text)) return 'html';
+
+  const isOnlyPreamble = afterPreamble === '' || unfinishedPreamble.test(afterPreamble);
+  if (isWhole || start.length > longestDoubt) {
+    return isOnlyPreamble && text.startsWith(':') ? 'sse' : 'text';
+  }
+  const lowerCase = afterPreamble.toLowerCase();
+  const isInDoubt =
+    isOnlyPreamble ||
+    openers.some((opener) => opener.startsWith(lowerCase)) ||
+    /^((\[\s*)?(\{\s*)?|HTTP\/[\d.]* ?\d{0,2}|nu?l?)$/.test(text);
+  return isInDoubt ? undefined : 'text';
+}

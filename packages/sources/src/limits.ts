@@ -1,0 +1,20 @@
+/** Beyond these, a run fails at once with the code `limit`. Sizes count UTF-16 code units. */
+export const limits = {
+  /** One event, or one whole JSON reply. It leaves room for a large image in base64. */
+  eventLength: 32_000_000,
+  toolInputLength: 16_000_000,
+  /** How many requests one run may make to answer approvals and client tools. */
+  requestsPerRun: 100,
+} as const;
+
+export class LimitError extends Error {
+  readonly code = 'limit';
+
+  constructor(subject: string, limit: number) {
+    super(`${subject} is longer than the limit of ${limit.toLocaleString('en')} characters.`);
+  }
+}
+
+export function checkEventLength(length: number): void {
+  if (length > limits.eventLength) throw new LimitError('One event', limits.eventLength);
+}
