@@ -1,14 +1,11 @@
-import { map, type Observable } from 'rxjs';
+import { map } from 'rxjs';
 import {
   CommandError,
   parseCommand,
   type AgentEvent,
   type Answer,
   type Command,
-  type Conversation,
-  type Diagnostic,
   type Engine,
-  type HostStatus,
   type Message,
   type Part,
   type Patch,
@@ -21,6 +18,7 @@ import {
   type FileChange,
   type Workspace,
 } from '../../../../packages/patch/src/index.js';
+import { extendEngine } from '../extend-engine.js';
 import { inStyleOfFile } from './file-style.js';
 import { findPatches } from './find-patches.js';
 import { isApplied, Ledger } from './ledger.js';
@@ -46,13 +44,23 @@ export interface ReviewingEngine extends Engine {
 }
 
 export function withReview(engine: Engine, workspace: Workspace): ReviewingEngine {
-  return new Review(engine, workspace);
+  const patches = workspace.write !== undefined;
+  const review = new Review(engine, new Ledger(engine, workspace), patches);
+  const extended = extendEngine(engine, {
+    status: engine.status.pipe(
+      map((status) => ({ ...status, capabilities: { ...status.capabilities, patches } })),
+    ),
+    dispatch: (command) => review.dispatch(command),
+    close: () => review.close(),
+  });
+  return Object.assign(extended, {
+    propose: (change: FileChange, proposer: Proposer) => review.propose(change, proposer),
+    outcomes: () => review.outcomes(),
+  });
 }
 
-class Review implements ReviewingEngine {
-  readonly events: Observable<AgentEvent>;
-  readonly status: Observable<HostStatus>;
-  readonly diagnostics: Observable<Diagnostic>;
+/** Decides when each step of the ledger is taken: on a command, for a tool, or as an answer ends. */
+class Review {
   readonly #engine: Engine;
   readonly #ledger: Ledger;
   readonly #canWrite: boolean;
@@ -60,30 +68,12 @@ class Review implements ReviewingEngine {
   #lastStep: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
-  constructor(engine: Engine, workspace: Workspace) {
-    const patches = workspace.write !== undefined;
-    this.#canWrite = patches;
+  constructor(engine: Engine, ledger: Ledger, canWrite: boolean) {
     this.#engine = engine;
-    this.#ledger = new Ledger(engine, workspace);
-    this.events = engine.events;
-    this.diagnostics = engine.diagnostics;
-    this.status = engine.status.pipe(
-      map((status) => ({ ...status, capabilities: { ...status.capabilities, patches } })),
-    );
-    this.#inBackground(() => this.#ledger.recover());
+    this.#ledger = ledger;
+    this.#canWrite = canWrite;
+    this.#inBackground(() => ledger.recover());
     engine.events.subscribe((event) => this.#follow(event));
-  }
-
-  get conversation(): Conversation {
-    return this.#engine.conversation;
-  }
-
-  publish(event: AgentEvent): void {
-    this.#engine.publish(event);
-  }
-
-  recorded(): Promise<void> {
-    return this.#engine.recorded();
   }
 
   close(): void {
@@ -102,10 +92,10 @@ class Review implements ReviewingEngine {
     if (command.type !== 'patch.reject') this.#requireWriting();
     if (command.type === 'patch.allow-all') {
       // Revoking must not wait behind the patches that it is meant to hold back.
-      this.publish({ type: 'session.updated', info: { allowAllPatches: command.allowed } });
+      this.#engine.publish({ type: 'session.updated', info: { allowAllPatches: command.allowed } });
     }
     await this.#inTurn(() => this.#execute(command));
-    await this.recorded();
+    await this.#engine.recorded();
   }
 
   async propose(change: FileChange, { callId, ask, signal }: Proposer): Promise<Verdict> {
@@ -118,7 +108,7 @@ class Review implements ReviewingEngine {
     const { id, number } = this.#ledger.add({
       text,
       callId,
-      messageId: this.conversation.live?.id,
+      messageId: this.#engine.conversation.live?.id,
     });
     // The ask marks the call as waiting, and lets any view that knows asks answer for the patch.
     const title = `Apply patch #${number} to ${path}`;
@@ -136,7 +126,7 @@ class Review implements ReviewingEngine {
   }
 
   get #allowsAll(): boolean {
-    return this.#canWrite && this.conversation.info.allowAllPatches === true;
+    return this.#canWrite && this.#engine.conversation.info.allowAllPatches === true;
   }
 
   #requireWriting(): void {
@@ -170,7 +160,7 @@ class Review implements ReviewingEngine {
 
   /** Lets the tool that waits for this patch go on, once there is an outcome to tell it. */
   async #releaseTool(askId: string): Promise<void> {
-    if (!this.conversation.asks.some(({ id }) => id === askId)) return;
+    if (!this.#engine.conversation.asks.some(({ id }) => id === askId)) return;
     const patch = this.#ledger.get(askId);
     if (patch.status === 'pending') return;
     const approved = isApplied(patch) || patch.status === 'failed';
@@ -178,7 +168,7 @@ class Review implements ReviewingEngine {
   }
 
   #follow(event: AgentEvent): void {
-    const { live, messages } = this.conversation;
+    const { live, messages } = this.#engine.conversation;
     if (event.type === 'snapshot' || event.type === 'run.ended') {
       // After Stop or a crash, nothing more is written without being asked.
       const mayApply = event.type === 'run.ended' && event.outcome === 'done';
@@ -209,7 +199,7 @@ class Review implements ReviewingEngine {
 
   /** Takes out of the queue what no longer has a waiting tool or a visible answer behind it. */
   #dropOrphans(): void {
-    const { live, shelved } = this.conversation;
+    const { live, shelved } = this.#engine.conversation;
     for (const { id, status, callId, messageId } of this.#ledger.patches) {
       if (status !== 'pending') continue;
       if (callId !== undefined && messageId !== live?.id) {
