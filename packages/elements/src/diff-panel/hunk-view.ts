@@ -1,0 +1,127 @@
+import { createElement, type Grammar, type Span } from '../../../markdown/src/index.js';
+import type { Hunk, PatchLine } from '../../../patch/src/index.js';
+import { ChangeBlock } from './change-block.js';
+import { GroupedList } from './grouped-list.js';
+import { createLine, fillLine } from './line-element.js';
+
+/** A line that is still arriving is drawn again and again, so only its start is shown. */
+const partialLength = 1000;
+
+/** One version of the file within a hunk: its line numbers, and the state of its highlighting. */
+class Side {
+  #context: Parameters<Grammar['resume']>[1];
+
+  constructor(
+    public number: number | undefined,
+    private readonly grammar: Grammar | undefined,
+  ) {}
+
+  highlight(lines: readonly PatchLine[]): Span[][] {
+    const texts = lines.map(({ text }) => text);
+    const result = texts.length > 0 ? this.grammar?.resume(texts, this.#context) : undefined;
+    this.#context = result?.context ?? this.#context;
+    return result?.lines ?? texts.map((text) => [{ text }]);
+  }
+
+  advance(): void {
+    if (this.number !== undefined) this.number++;
+  }
+}
+
+/**
+ * Draws a hunk by appending. The lines stand in the patch's order, which is what a screen reader
+ * gets; styles alone put them side by side.
+ */
+export class HunkView {
+  readonly rows = new GroupedList('rows');
+  drawn = 0;
+  readonly #old: Side;
+  readonly #new: Side;
+  #block: ChangeBlock | undefined;
+  #lastElement: HTMLElement | undefined;
+  #erasePartial: (() => void) | undefined;
+
+  /** `firstLine` numbers a hunk whose header has no numbers. */
+  constructor(
+    readonly hunk: Hunk,
+    grammar: Grammar | undefined,
+    firstLine: number | undefined,
+  ) {
+    this.#old = new Side(hunk.range?.oldStart ?? firstLine, grammar);
+    this.#new = new Side(hunk.range?.newStart ?? firstLine, grammar);
+  }
+
+  get highestNumber(): number {
+    return Math.max(this.#old.number ?? 0, this.#new.number ?? 0);
+  }
+
+  /** Draws up to `count` more lines, and returns how many that was. */
+  draw(count: number): number {
+    this.showPartial(undefined);
+    this.#noteMissingNewline();
+    const lines = this.hunk.lines.slice(this.drawn, this.drawn + count);
+    const oldSpans = this.#old.highlight(lines.filter(({ kind }) => kind !== 'added')).values();
+    const newSpans = this.#new.highlight(lines.filter(({ kind }) => kind !== 'removed')).values();
+    for (const line of lines) {
+      const { kind } = line;
+      const before = kind === 'added' ? undefined : oldSpans.next().value;
+      const spans = (kind === 'removed' ? before : newSpans.next().value) ?? [];
+      const { element } = this.#place(kind, spans);
+      this.#block?.settle({ line, element, spans });
+      if (kind !== 'added') this.#old.advance();
+      if (kind !== 'removed') this.#new.advance();
+      this.drawn++;
+      this.#lastElement = element;
+      this.#noteMissingNewline();
+    }
+    return lines.length;
+  }
+
+  /** Shows the line that is still arriving, in the place that it will keep. */
+  showPartial(line: PatchLine | undefined): void {
+    this.#erasePartial?.();
+    this.#erasePartial = undefined;
+    if (!line) return;
+    const spans = [{ text: line.text.slice(0, partialLength).replace(/[\r\ud800-\udbff]$/, '') }];
+    const { element, erase } = this.#place(line.kind, spans);
+    fillLine(element, spans);
+    this.#erasePartial = erase;
+  }
+
+  #place(kind: PatchLine['kind'], spans: Span[]): { element: HTMLElement; erase(): void } {
+    const oldNumber = kind === 'added' ? undefined : this.#old.number;
+    const newNumber = kind === 'removed' ? undefined : this.#new.number;
+    const element = createLine(kind, oldNumber, newNumber);
+    let [list, row] = [this.rows, element];
+    if (kind === 'added' || kind === 'removed') {
+      if (!this.#block || (kind === 'removed' && this.#block.added.length > 0)) {
+        this.#block = new ChangeBlock();
+        this.rows.push(this.#block.element);
+      }
+      list = this.#block[kind];
+    } else {
+      this.#block = undefined;
+      fillLine(element, spans);
+      row = withTwin(element);
+    }
+    list.push(row);
+    return { element, erase: () => list.pop(row) };
+  }
+
+  /** The marker comes on the line after, so it may arrive once its line has been drawn. */
+  #noteMissingNewline(): void {
+    if (this.hunk.lines[this.drawn - 1]?.ending !== '') return;
+    this.#lastElement?.setAttribute('data-note', '\\ No newline at end of file');
+  }
+}
+
+/** An unchanged line, with the copy that shows on the new side of a split view. */
+function withTwin(line: HTMLElement): HTMLElement {
+  const twin = line.cloneNode(true) as HTMLElement;
+  twin.classList.add('twin');
+  twin.setAttribute('aria-hidden', 'true');
+  twin.setAttribute('data-chrome', '');
+  const pair = createElement('div', { class: 'pair' });
+  pair.append(line, twin);
+  return pair;
+}
