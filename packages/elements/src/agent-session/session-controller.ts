@@ -6,7 +6,8 @@ import {
   type Session,
   type SessionState,
 } from '../../../core/src/index.js';
-import { CommandEvent } from '../shared/events.js';
+import { CommandEvent, type SendEvent } from '../shared/events.js';
+import { isComposing } from '../shared/keys.js';
 import { awaitLateProviders, chatContext, type Chat } from './context.js';
 
 export interface SessionControllerOptions {
@@ -14,25 +15,22 @@ export interface SessionControllerOptions {
   watch?(state: SessionState): readonly unknown[];
   /** Hears keys from the whole chat, except those handled already or meant for an IME. */
   onKey?(event: KeyboardEvent): void;
+  /** Hears of each prompt that is sent from anywhere in the chat. */
+  onSend?(): void;
 }
-
-/** Safari ends a composition before its last keydown, which only `keyCode` then gives away. */
-export const isComposing = (event: KeyboardEvent): boolean =>
-  event.isComposing || event.keyCode === 229;
 
 /** Wires an element to its own `session` property, or else to the session around it. */
 export class SessionController implements ReactiveController {
-  /** The state at the last paint. */
-  state: SessionState | undefined;
   /** Why the host refused the last command, until the next one. */
   refusal: string | undefined;
 
   readonly #host: ReactiveElement & { session?: Session };
   readonly #options: SessionControllerOptions;
   #chat: Chat | undefined;
+  #state: SessionState | undefined;
   #followed: Session | undefined;
   #unsubscribe: (() => void) | undefined;
-  #keyScope: HTMLElement | undefined;
+  #heardScope: HTMLElement | undefined;
   #watched: readonly unknown[] = [];
 
   constructor(
@@ -53,6 +51,18 @@ export class SessionController implements ReactiveController {
     return this.#host.session ?? this.#chat?.session;
   }
 
+  /** The state at the last paint. */
+  get state(): SessionState | undefined {
+    // Not left to `hostUpdate`, which comes after the host's `willUpdate`.
+    if (this.#host.isConnected) this.#follow(this.session);
+    return this.#state;
+  }
+
+  /** The element that holds this chat: the provider, or else the host itself. */
+  get scope(): HTMLElement {
+    return this.#chat?.element ?? this.#host;
+  }
+
   hostConnected(): void {
     awaitLateProviders();
     this.#host.requestUpdate();
@@ -60,7 +70,7 @@ export class SessionController implements ReactiveController {
 
   hostUpdate(): void {
     if (!this.#host.isConnected) return;
-    this.#listenIn(this.#chat?.element ?? this.#host);
+    this.#listenIn(this.scope);
     this.#follow(this.session);
   }
 
@@ -88,6 +98,13 @@ export class SessionController implements ReactiveController {
     return this.request(new CommandEvent(command), (session) => session.dispatch(command));
   }
 
+  /** Sends a prompt by way of its `lt-send` event. One that is refused stays in `state.unsent`. */
+  send(intent: SendEvent): Promise<void> {
+    const { text, files, replaces } = intent;
+    const prompt = { text, ...(files.length > 0 && { files }), ...(replaces && { replaces }) };
+    return this.request(intent, (session) => session.send(prompt));
+  }
+
   #refuse(reason: string | undefined): void {
     if (reason === this.refusal) return;
     this.refusal = reason;
@@ -95,7 +112,7 @@ export class SessionController implements ReactiveController {
   }
 
   #follow(session: Session | undefined): void {
-    if (!session) this.state = undefined;
+    if (!session) this.#state = undefined;
     if (session === this.#followed) return;
     this.#unsubscribe?.();
     this.#followed = session;
@@ -105,7 +122,7 @@ export class SessionController implements ReactiveController {
 
   #receive(state: SessionState): void {
     const before = this.#watched;
-    this.state = state;
+    this.#state = state;
     this.#watched = this.#options.watch?.(state) ?? [state];
     const isSame =
       before.length === this.#watched.length &&
@@ -114,11 +131,15 @@ export class SessionController implements ReactiveController {
   }
 
   #listenIn(scope: HTMLElement | undefined): void {
-    if (!this.#options.onKey || scope === this.#keyScope) return;
-    this.#keyScope?.removeEventListener('keydown', this.#onKey);
+    if (scope === this.#heardScope) return;
+    this.#heardScope?.removeEventListener('keydown', this.#onKey);
+    this.#heardScope?.removeEventListener('lt-send', this.#onSend);
     scope?.addEventListener('keydown', this.#onKey);
-    this.#keyScope = scope;
+    scope?.addEventListener('lt-send', this.#onSend);
+    this.#heardScope = scope;
   }
+
+  readonly #onSend = (): void => this.#options.onSend?.();
 
   readonly #onKey = (event: KeyboardEvent): void => {
     if (!event.defaultPrevented && !isComposing(event)) this.#options.onKey?.(event);

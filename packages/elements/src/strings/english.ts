@@ -1,4 +1,13 @@
+import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
 import { markdownStrings } from './markdown.js';
 
-export const english = { ...markdownStrings, ...diffStrings };
+export const english = { ...chatStrings, ...markdownStrings, ...diffStrings };
+
+export type StringKey = keyof typeof english;
+
+/** A text with `{name}` placeholders, or one such text per plural category of `count`. */
+export type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
+
+/** All the text of the elements, in one language. */
+export type Strings = Readonly<Record<StringKey, Phrase>>;

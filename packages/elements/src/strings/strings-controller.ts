@@ -1,29 +1,12 @@
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { english } from './english.js';
+import type { ReactiveControllerHost } from 'lit';
+import { english, type StringKey } from './english.js';
+import { OwnStringsController } from './own-strings-controller.js';
 
-/** A text with `{name}` placeholders, or one such text per plural category of `count`. */
-type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
+export type { StringKey };
 
-export type StringKey = keyof typeof english;
-
-/** Gives an element its text, in the reader's language. */
-export class StringsController implements ReactiveController {
-  readonly locale = 'en';
-
+/** Gives an element any of the kit's text, in the reader's language. */
+export class StringsController extends OwnStringsController<StringKey> {
   constructor(host: ReactiveControllerHost & HTMLElement) {
-    host.addController(this);
-  }
-
-  hostConnected(): void {}
-
-  text(key: StringKey, values: Record<string, string | number> = {}): string {
-    const phrase = english[key] as Phrase;
-    const template =
-      typeof phrase === 'string'
-        ? phrase
-        : (phrase[new Intl.PluralRules(this.locale).select(Number(values.count))] ?? phrase.other);
-    return template.replace(/\{(\w+)\}/g, (placeholder, name: string) =>
-      (values[name] ?? placeholder).toLocaleString(this.locale),
-    );
+    super(host, english);
   }
 }

@@ -9,10 +9,12 @@ export const baseStyles = css`
     font-family: ${token.font};
     font-size: ${token.fontSize};
     line-height: ${token.lineHeight};
+    /* Whatever the page set on an ancestor would otherwise be inherited. */
+    text-align: start;
   }
 
   :host([hidden]),
-  [hidden] {
+  [hidden]:not([hidden='until-found']) {
     display: none !important;
   }
 

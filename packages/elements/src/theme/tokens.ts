@@ -1,6 +1,7 @@
 import { unsafeCSS, type CSSResult } from 'lit';
 
 const lightDark = (light: string, dark: string): string => `light-dark(${light}, ${dark})`;
+const accent = lightDark('#3757d5', '#8ea6ff');
 
 /** Every theme token with its default. `textMuted` is set from CSS as `--lt-text-muted`. */
 export const tokenDefaults = {
@@ -11,7 +12,8 @@ export const tokenDefaults = {
   text: lightDark('#1b1d22', '#e7e8eb'),
   textMuted: lightDark('#50555f', '#b0b4bc'),
   textFaint: lightDark('#656a75', '#9499a3'),
-  accent: lightDark('#3757d5', '#8ea6ff'),
+  accent,
+  agentAccent: `var(--lt-accent, ${accent})`,
   onAccent: lightDark('#ffffff', '#11131a'),
   success: lightDark('#17743a', '#5fce85'),
   warning: lightDark('#8a5a00', '#e5b454'),

@@ -1,0 +1,197 @@
+import { html, nothing, type ReactiveElement } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { CustomPart, Part, TextPart, ToolPart } from '../../../core/src/index.js';
+import { SendEvent, type DisclosureEvent } from '../shared/events.js';
+import { paths } from '../shared/icon-paths.js';
+import { chevronPath, icon } from '../shared/icon.js';
+import { streamText } from '../shared/stream-text.js';
+import type { StringsController } from '../strings/strings-controller.js';
+import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
+import { isUnderway, kindOf, textOf } from '../tool-row/describe.js';
+import {
+  renderCitations,
+  renderFile,
+  renderNotice,
+  renderPlan,
+  renderSources,
+  renderSuggestions,
+} from './asides.js';
+import { mountRenderer, rendererFor, type Renderers } from './renderers.js';
+import { layOut, type Layout, type Row, type ToolGroup } from './rows.js';
+
+const textPartNames = `link,inline-code,table,image,code-block,code-header,code,diff-panel,file-header,patch-actions`;
+
+/** Every CSS part that a list of parts can hold, for `exportparts`. */
+export const partNames =
+  'text,thinking,thinking-summary,thinking-body,tool,tool-summary,tool-details,tool-group,' +
+  `sub-agent,plan,notice,sources,file,suggestion,${textPartNames}`;
+
+/** How parts are to be shown. */
+export interface PartView {
+  readonly verbose: boolean;
+  readonly thinking: ThinkingMode;
+  readonly renderers: Renderers | undefined;
+  /** Their run is still going. Otherwise nothing in them may look as if it were. */
+  readonly isLive: boolean;
+  /** They are a sub-agent's. */
+  readonly isNested?: boolean;
+  /** The reader has scrolled away from the tail, so nothing may fold by itself. */
+  readonly isHeld?: boolean;
+  send?(prompt: SendEvent): void;
+}
+
+/** Draws the parts of a reply or of a sub-agent in order, and remembers what the reader opened. */
+export class PartList {
+  readonly #host: ReactiveElement;
+  readonly #strings: StringsController;
+  readonly #openGroups = new Map<string, boolean>();
+  /** Parts that must not fold, because the reader is or may be looking at them. */
+  readonly #kept = new Set<string>();
+  readonly #underway = new Set<string>();
+
+  constructor(host: ReactiveElement, strings: StringsController) {
+    this.#host = host;
+    this.#strings = strings;
+  }
+
+  render(parts: readonly Part[], view: PartView): unknown {
+    this.#keepWhatEndsUnderTheReader(parts, view);
+    const shown = view.thinking === 'hidden' ? parts.filter((p) => p.type !== 'thinking') : parts;
+    const mayFold = (call: ToolPart): boolean =>
+      !view.verbose && !this.#kept.has(call.id) && !rendererFor(view.renderers?.tools, call);
+    const layout = layOut(shown, mayFold);
+    const rows = repeat(
+      layout.rows,
+      (row) => `${row.type} ${row.id}`,
+      (row) => this.#renderRow(row, layout, view),
+    );
+    return html`<div class="parts">${rows}${renderSources(layout.sources, this.#strings)}</div>`;
+  }
+
+  /** Opens or closes all thinking and tool calls: open, unless they all are already. */
+  toggleAll(): void {
+    const details = [
+      ...this.#host.renderRoot.querySelectorAll<HTMLElement & { open: boolean }>(
+        'thinking-strip, tool-row',
+      ),
+    ];
+    const open = details.some((detail) => !detail.open);
+    for (const detail of details) detail.open = open;
+    for (const id of this.#openGroups.keys()) this.#openGroups.set(id, open);
+    this.#host.requestUpdate();
+  }
+
+  #keepWhatEndsUnderTheReader(parts: readonly Part[], { isLive, isHeld }: PartView): void {
+    for (const part of parts) {
+      const isOpen =
+        part.type === 'tool' ? isUnderway(part.state) : part.type === 'thinking' && part.streaming;
+      if (isLive && isOpen) this.#underway.add(part.id);
+      else if (this.#underway.delete(part.id) && isHeld) this.#kept.add(part.id);
+    }
+  }
+
+  #renderRow(row: Row, layout: Layout, view: PartView): unknown {
+    const strings = this.#strings;
+    switch (row.type) {
+      case 'text':
+        return html`<stream-message
+          part="text"
+          exportparts=${textPartNames}
+          fold-code=${view.verbose ? 0 : view.isNested ? 2 : nothing}
+          .streaming=${view.isLive && !!row.streaming}
+          ${streamText(row)}
+        ></stream-message>`;
+      case 'thinking':
+        return this.#renderThinking(row, view);
+      case 'tool':
+        return this.#renderTool(row, layout.groupOf.get(row), view);
+      case 'group':
+        return this.#renderGroup(row);
+      case 'citations':
+        return renderCitations(row.numbers, layout.sources, strings);
+      case 'plan':
+        return renderPlan(row, strings);
+      case 'notice':
+        return renderNotice(row, strings);
+      case 'file':
+        return renderFile(row, strings);
+      case 'custom':
+        return this.#renderData(row, view);
+      default:
+        return nothing;
+    }
+  }
+
+  #renderThinking(part: TextPart, view: PartView): unknown {
+    const { startedAt, endedAt } = part;
+    return html`<thinking-strip
+      class="row"
+      part="thinking"
+      exportparts="thinking-summary,thinking-body"
+      .mode=${view.verbose ? 'open' : view.thinking}
+      .duration=${startedAt === undefined || endedAt === undefined ? undefined : endedAt - startedAt}
+      .streaming=${view.isLive && !!part.streaming}
+      .held=${this.#kept.has(part.id)}
+      ${streamText(part)}
+    ></thinking-strip>`;
+  }
+
+  #renderTool(call: ToolPart, group: ToolGroup | undefined, view: PartView): unknown {
+    const isCutShort = !view.isLive && isUnderway(call.state);
+    // A row that the reader opens on its own is not folded away when it ends.
+    const onToggle = ({ open }: DisclosureEvent): void => {
+      if (open && !group) this.#kept.add(call.id);
+    };
+    return html`<tool-row
+      class="row ${group ? 'grouped' : ''}"
+      part="tool"
+      exportparts=${partNames}
+      hidden=${group && !this.#openGroups.get(group.id) ? 'until-found' : nothing}
+      .tool=${isCutShort ? { ...call, state: 'interrupted' } : call}
+      .verbose=${view.verbose}
+      .thinking=${view.thinking}
+      .renderers=${view.renderers}
+      @lt-toggle=${onToggle}
+      @beforematch=${() => group && this.#setGroup(group, true)}
+    ></tool-row>`;
+  }
+
+  #renderGroup(group: ToolGroup): unknown {
+    const strings = this.#strings;
+    const isOpen = this.#openGroups.get(group.id) ?? false;
+    this.#openGroups.set(group.id, isOpen);
+    const reads = group.calls.filter((call) => kindOf(call) === 'read').length;
+    const searches = group.calls.length - reads;
+    const counts = [
+      reads > 0 && strings.text('reads', { count: reads }),
+      searches > 0 && strings.text('searches', { count: searches }),
+    ];
+    return html`<button
+      class="row line group"
+      part="tool-group"
+      aria-expanded=${isOpen}
+      @click=${() => this.#setGroup(group, !isOpen)}
+    >
+      ${icon(paths.search)}<span class="name">${strings.text('explored')}</span>
+      <span class="ellipsis">${counts.filter(Boolean).join(' · ')}</span>
+      <span class="chevron">${icon(chevronPath)}</span>
+    </button>`;
+  }
+
+  #setGroup({ id }: ToolGroup, isOpen: boolean): void {
+    this.#openGroups.set(id, isOpen);
+    this.#host.requestUpdate();
+  }
+
+  #renderData(part: CustomPart, view: PartView): unknown {
+    const renderer = rendererFor(view.renderers?.data, part);
+    if (renderer) return html`<slot class="data" ${mountRenderer(renderer, part)}></slot>`;
+    if (part.name === 'suggestions' && Array.isArray(part.data) && view.send) {
+      return renderSuggestions(part.data, this.#strings, (text) =>
+        view.send?.(new SendEvent(text)),
+      );
+    }
+    if (!view.verbose) return nothing;
+    return renderNotice({ text: part.name, detail: textOf(part.data) }, this.#strings);
+  }
+}

@@ -1,0 +1,125 @@
+import { nothing, type ElementPart } from 'lit';
+import { AsyncDirective, directive } from 'lit/async-directive.js';
+import type { CustomPart } from '../../../core/src/index.js';
+import type { ToolCall } from '../tool-row/describe.js';
+
+export interface RendererHandle<Value> {
+  /** Shows a newer value. Without it, the view is disposed of and made again. */
+  update?(value: Value): void;
+  dispose?(): void;
+}
+
+/** Draws into a container in the page's own DOM, where the page's CSS and framework reach it. */
+export type Renderer<Value> = (
+  container: HTMLElement,
+  value: Value,
+) => RendererHandle<Value> | undefined;
+
+/** An application's own views. One that throws is reported, and harms nothing else. */
+export interface Renderers {
+  /** By the tool's name. The view sits beneath the call's line. */
+  readonly tools?: Readonly<Record<string, Renderer<ToolCall>>>;
+  /** By the name of a `custom` part. */
+  readonly data?: Readonly<Record<string, Renderer<CustomPart>>>;
+}
+
+/** The name comes from a model, and `constructor` must not find anything. */
+export function rendererFor<Value extends { name: string }>(
+  renderers: Readonly<Record<string, Renderer<Value>>> | undefined,
+  { name }: Value,
+): Renderer<Value> | undefined {
+  return renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
+}
+
+const passesRenderers = /^(agent-chat|chat-transcript|chat-message|tool-row)$/;
+let slotCount = 0;
+
+function hostOf(node: Node): Element | undefined {
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot && passesRenderers.test(root.host.localName)
+    ? root.host
+    : undefined;
+}
+
+/**
+ * Makes a child of the outermost element of the kit, and a slot in each element between that
+ * passes it down to `slot`. Returns all that it added, with the container last.
+ */
+function openPortal(slot: HTMLSlotElement): HTMLElement[] {
+  const name = (slot.name = `renderer-${slotCount++}`);
+  const added: HTMLElement[] = [];
+  for (let host = hostOf(slot); host; host = hostOf(host)) {
+    const child = hostOf(host)
+      ? Object.assign(document.createElement('slot'), { name })
+      : document.createElement('div');
+    child.slot = name;
+    added.push(host.appendChild(child));
+  }
+  return added;
+}
+
+type Arguments<Value> = [renderer: Renderer<Value>, value: Value, onFailure?: () => void];
+
+class MountDirective extends AsyncDirective {
+  #slot: HTMLSlotElement | undefined;
+  #wanted: Arguments<unknown> | undefined;
+  #shown: Arguments<unknown> | undefined;
+  #handle: RendererHandle<unknown> | undefined;
+  #portal: HTMLElement[] = [];
+
+  override update({ element }: ElementPart, wanted: Arguments<never>): unknown {
+    this.#slot = element as HTMLSlotElement;
+    this.#wanted = wanted as unknown as Arguments<unknown>;
+    this.reconnected();
+    return nothing;
+  }
+
+  render(...wanted: [Renderer<never>, unknown, (() => void)?]): unknown {
+    return wanted;
+  }
+
+  protected override reconnected(): void {
+    // A new slot joins its shadow root only after this render, and a framework may be in its own.
+    queueMicrotask(() => this.#isolate(() => this.#show()));
+  }
+
+  protected override disconnected(): void {
+    const handle = this.#handle;
+    const portal = this.#portal;
+    this.#handle = this.#shown = undefined;
+    this.#portal = [];
+    queueMicrotask(() => {
+      this.#isolate(() => handle?.dispose?.());
+      for (const element of portal) element.remove();
+    });
+  }
+
+  #show(): void {
+    if (!this.isConnected || !this.#slot || !this.#wanted) return;
+    const [renderer, value] = this.#wanted;
+    const [shownRenderer, shownValue] = this.#shown ?? [];
+    if (renderer === shownRenderer && value === shownValue) return;
+    if (renderer === shownRenderer && this.#handle?.update) {
+      this.#shown = this.#wanted;
+      return this.#handle.update(value);
+    }
+    this.disconnected();
+    this.#shown = this.#wanted;
+    this.#portal = openPortal(this.#slot);
+    const container = this.#portal.at(-1);
+    if (container) this.#handle = renderer(container, value);
+  }
+
+  #isolate(callRenderer: () => void): void {
+    try {
+      callRenderer();
+    } catch (error) {
+      console.error('liveturn: a custom renderer threw.', error);
+      this.#wanted?.[2]?.();
+    }
+  }
+}
+
+/** Shows a renderer's view in the `slot` element that this is placed on. */
+export const mountRenderer: <Value>(...values: Arguments<Value>) => unknown =
+  directive(MountDirective);

@@ -1,0 +1,12 @@
+/** Ctrl+O, also on a keyboard layout that has no Latin letters. */
+export function isDetailsKey(event: KeyboardEvent): boolean {
+  const isO = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === 'o' : event.code === 'KeyO';
+  return isO && event.ctrlKey && !event.altKey && !event.metaKey && !event.shiftKey;
+}
+
+export const hasModifier = (event: KeyboardEvent): boolean =>
+  event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+
+/** Safari ends a composition before its last keydown, which only `keyCode` then gives away. */
+export const isComposing = (event: KeyboardEvent): boolean =>
+  event.isComposing || event.keyCode === 229;

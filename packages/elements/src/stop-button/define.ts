@@ -1,0 +1,10 @@
+import { defineElement } from '../shared/define-element.js';
+import { StopButton } from './stop-button.js';
+
+defineElement('stop-button', StopButton);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'stop-button': StopButton;
+  }
+}

@@ -1,0 +1,10 @@
+import { defineElement } from '../shared/define-element.js';
+import { ToolActivity } from './tool-activity.js';
+
+defineElement('tool-activity', ToolActivity);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'tool-activity': ToolActivity;
+  }
+}

@@ -1,0 +1,76 @@
+import { css, html, LitElement, nothing } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Part, Session, SessionState } from '../../../core/src/index.js';
+import { isWorking } from '../agent-session/run-state.js';
+import { SessionController } from '../agent-session/session-controller.js';
+import { StringsController } from '../strings/strings-controller.js';
+import { baseStyles } from '../theme/base.styles.js';
+import { controlStyles } from '../theme/controls.styles.js';
+import { token } from '../theme/tokens.js';
+import { argumentOf, callsIn, isUnderway, verbOf } from '../tool-row/describe.js';
+
+const livePartsOf = (state: SessionState | undefined): readonly Part[] =>
+  (isWorking(state) && state?.conversation.live?.parts) || [];
+
+function activityOf(parts: readonly Part[]): [count: number, current: string] {
+  const calls = callsIn(parts);
+  const call = calls.findLast(({ state }) => isUnderway(state));
+  return [calls.length, call ? (call.title ?? `${verbOf(call.name)} ${argumentOf(call)}`) : ''];
+}
+
+const toolActivityStyles = css`
+  div {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    block-size: 26px;
+    color: ${token.textFaint};
+    font-size: ${token.fontSizeCode};
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+
+  div:has(span)::before,
+  div:has(span)::after {
+    content: '';
+    flex: 0 0 12px;
+    border-block-start: 1px solid ${token.border};
+  }
+
+  div:has(span)::after {
+    flex-grow: 1;
+  }
+
+  span {
+    color: ${token.textMuted};
+    font-weight: 500;
+  }
+`;
+
+/**
+ * The rule above the composer, which counts the turn's tool calls and names the one under way. It
+ * keeps its height when idle, so that nothing shifts.
+ *
+ * @element tool-activity
+ */
+export class ToolActivity extends LitElement {
+  static override styles = [baseStyles, controlStyles, toolActivityStyles];
+
+  /** The session to show, in place of the one around it. */
+  @property({ attribute: false }) session: Session | undefined;
+  /** The parts of the reply being written, in place of the session's. */
+  @property({ attribute: false }) parts: readonly Part[] | undefined;
+
+  readonly #strings = new StringsController(this);
+  readonly #chat = new SessionController(this, {
+    watch: (state) => activityOf(livePartsOf(state)),
+  });
+
+  protected override render(): unknown {
+    const [count, current] = activityOf(this.parts ?? livePartsOf(this.#chat.state));
+    return html`<div>
+      ${count > 0 ? html`<span>${this.#strings.text('toolCallsActive', { count })}</span>` : nothing}
+      ${current ? html`<bdi class="ellipsis">${current}</bdi>` : nothing}
+    </div>`;
+  }
+}
