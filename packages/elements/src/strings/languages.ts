@@ -2,7 +2,10 @@ import type { Phrase, StringKey, Strings } from './english.js';
 
 type Table = Partial<Strings>;
 
-const translations = new Map<string, () => Promise<{ default: Table }>>([]);
+const translations = new Map<string, () => Promise<{ default: Table }>>([
+  ['ar', () => import('../locales/ar.js')],
+  ['ja', () => import('../locales/ja.js')],
+]);
 const tables = new Map<string, Table>();
 const listeners = new Set<() => void>();
 let observer: MutationObserver | undefined;

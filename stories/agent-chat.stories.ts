@@ -1,0 +1,73 @@
+import type { Meta, StoryObj } from '@storybook/web-components-vite';
+import { html } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import type { Session } from '../packages/core/src/index.js';
+import type { AgentChat } from '../packages/elements/src/index.js';
+import { thinkingControl } from './support/controls.js';
+import { reasoning } from './support/samples.js';
+import { emit, think } from './support/script.js';
+import { liveSession, sessionAfter } from './support/sessions.js';
+import { approving, codingTurn, opening, testing, untilApproval } from './support/turns.js';
+
+type Args = Pick<AgentChat, 'verbose' | 'thinking' | 'paused'>;
+
+export default {
+  title: 'Elements/agent-chat',
+  component: 'agent-chat',
+  parameters: { fill: true, controls: { include: ['verbose', 'thinking', 'paused'] } },
+  args: { verbose: false, thinking: 'auto', paused: false },
+  argTypes: { thinking: thinkingControl },
+} satisfies Meta<Args>;
+
+const chat = (makeSession: () => Session, args: Partial<Args> = {}): StoryObj<Args> => ({
+  args,
+  render: ({ verbose, thinking, paused }) =>
+    html`<agent-chat
+      .session=${guard([makeSession], makeSession)}
+      .verbose=${verbose}
+      .thinking=${thinking}
+      .paused=${paused}
+    ></agent-chat>`,
+});
+
+const running = [...opening, ...untilApproval, ...approving, ...testing];
+const queueing = ['Then update the changelog', 'And open a pull request'].flatMap((text) =>
+  emit({ type: 'queue.put', prompt: { id: text, text } }),
+);
+
+/** Send anything. The engine, the queue and Stop are real; only the agent is scripted. */
+export const TryIt = chat(liveSession);
+export const Loading = chat(() => sessionAfter([], { connection: 'connecting', capabilities: {} }));
+export const Waiting = chat(() => sessionAfter(opening));
+export const Thinking = chat(() => sessionAfter([...opening, ...think(reasoning)]));
+export const AwaitingApproval = chat(() => sessionAfter([...opening, ...untilApproval]));
+export const RunningWithAQueue = chat(() => sessionAfter([...running, ...queueing]));
+export const Paused = chat(() => sessionAfter(running), { paused: true });
+export const Done = chat(() => sessionAfter(codingTurn));
+export const Verbose = chat(() => sessionAfter(codingTurn), { verbose: true });
+
+export const Offline = chat(() => {
+  const session = sessionAfter(codingTurn, { connection: 'offline' });
+  void session.send('Now update the changelog');
+  return session;
+});
+
+export const Closed = chat(() =>
+  sessionAfter(codingTurn, {
+    connection: 'closed',
+    problem: 'This session was deleted in another tab.',
+  }),
+);
+
+export const PanesWithSlots: StoryObj = {
+  render: () =>
+    html`<div class="panes">
+      ${['Planner', 'Reviewer'].map(
+        (name) =>
+          html`<agent-chat .session=${liveSession()}>
+            <strong slot="header-start">${name}</strong>
+            <p slot="empty">Escape stops only the pane that has the focus.</p>
+          </agent-chat>`,
+      )}
+    </div>`,
+};

@@ -1,0 +1,55 @@
+import type { Meta, StoryObj } from '@storybook/web-components-vite';
+import { html } from 'lit';
+import type { PromptComposer } from '../packages/elements/src/index.js';
+import { info } from './support/samples.js';
+
+type Args = Pick<PromptComposer, 'value' | 'running' | 'queue' | 'attachments' | 'accept'>;
+type Story = StoryObj<Args>;
+
+const commands = [{ name: 'help', description: 'List the commands' }, ...(info.commands ?? [])];
+
+export default {
+  title: 'Elements/prompt-composer',
+  component: 'prompt-composer',
+  parameters: { controls: { include: ['value', 'running', 'queue', 'attachments', 'accept'] } },
+  args: { value: '', running: false, queue: [], attachments: true, accept: '' },
+  argTypes: { running: { control: 'boolean' }, attachments: { control: 'boolean' } },
+  render: ({ value, running, queue, attachments, accept }) =>
+    html`<prompt-composer
+      class="with-headroom"
+      .value=${value}
+      .running=${running}
+      .queue=${queue}
+      .attachments=${attachments}
+      .accept=${accept}
+      .commands=${commands}
+    ></prompt-composer>`,
+} satisfies Meta<Args>;
+
+export const Empty: Story = {};
+export const Grown: Story = {
+  args: { value: 'Three things, please:\n1. fix the test\n2. update the changelog\n3. commit' },
+};
+export const Completions: Story = { args: { value: '/' } };
+
+export const RunningWithAQueue: Story = {
+  args: {
+    running: true,
+    queue: ['Then update the changelog', 'And open a pull request'].map((text) => ({
+      id: text,
+      text,
+    })),
+  },
+};
+
+export const Attachments: Story = {
+  args: { value: 'What went wrong here?', accept: 'text/*,image/*' },
+  play: async ({ canvasElement }) => {
+    const composer = canvasElement.querySelector('prompt-composer');
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['error '.repeat(900)], 'build.log', { type: 'text/plain' }));
+    dataTransfer.items.add(new File(['PK'], 'backup.zip', { type: 'application/zip' }));
+    await composer?.updateComplete;
+    composer?.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  },
+};

@@ -1,0 +1,4 @@
+export const thinkingControl = {
+  control: 'inline-radio',
+  options: ['auto', 'open', 'collapsed', 'hidden'],
+} as const;

@@ -1,0 +1,29 @@
+import type { Meta, StoryObj } from '@storybook/web-components-vite';
+import { html } from 'lit';
+import type { ThinkingStrip } from '../packages/elements/src/index.js';
+import { thinkingControl } from './support/controls.js';
+import { reasoning } from './support/samples.js';
+
+type Args = Pick<ThinkingStrip, 'text' | 'streaming' | 'duration' | 'mode'>;
+type Story = StoryObj<Args>;
+
+export default {
+  title: 'Elements/thinking-strip',
+  component: 'thinking-strip',
+  parameters: { controls: { include: ['text', 'streaming', 'duration', 'mode'] } },
+  args: { text: reasoning, streaming: false, duration: 4200, mode: 'auto' },
+  argTypes: { mode: thinkingControl },
+  render: ({ text, streaming, duration, mode }) =>
+    html`<thinking-strip
+      .text=${text}
+      .streaming=${streaming}
+      .duration=${duration}
+      .mode=${mode}
+    ></thinking-strip>`,
+} satisfies Meta<Args>;
+
+export const Streaming: Story = { args: { streaming: true } };
+export const LongPreview: Story = { args: { streaming: true, text: `${reasoning}\n\n`.repeat(8) } };
+export const Folded: Story = {};
+export const AlwaysOpen: Story = { args: { mode: 'open' } };
+export const Collapsed: Story = { args: { mode: 'collapsed', streaming: true } };
