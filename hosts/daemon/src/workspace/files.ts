@@ -20,7 +20,7 @@ export async function statOrNothing(file: string): Promise<Stats | undefined> {
   try {
     return await fs.lstat(file);
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    if (/^(ENOENT|ENOTDIR|ENAMETOOLONG)$/.test(errorCode(error) ?? '')) return undefined;
     throw error;
   }
 }
@@ -89,7 +89,7 @@ export async function removeEmptyFolders(file: string, count: number): Promise<v
     try {
       await fs.rmdir(folder);
     } catch (error) {
-      if (errorCode(error) !== 'ENOENT') return;
+      if (!/^(ENOENT|ENAMETOOLONG)$/.test(errorCode(error) ?? '')) return;
     }
   }
 }
