@@ -182,7 +182,7 @@ export const diffPanelStyles = css`
   }
 
   @container (min-width: 600px) {
-    :has(.sided) ~ .actions .layout {
+    .layout {
       display: inline-flex;
     }
   }

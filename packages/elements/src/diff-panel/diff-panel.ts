@@ -12,6 +12,7 @@ import { controlStyles } from '../theme/controls.styles.js';
 import { diffPanelStyles } from './diff-panel.styles.js';
 import { ExcludeEvent } from './events.js';
 import { toggled } from './exclusion.js';
+import { hasSides } from './file-view.js';
 import { findReview } from './find-review.js';
 import { counts, type Settings } from './headers.js';
 import { lineStyles } from './lines.styles.js';
@@ -181,6 +182,7 @@ export class DiffPanel extends LitElement {
         ${review ? this.#renderDecision(review) : nothing}
         <button
           class="icon-button layout"
+          ?hidden=${!files.some(hasSides)}
           aria-label=${strings.text('diffUnified')}
           title=${strings.text('diffUnified')}
           aria-pressed=${unified}

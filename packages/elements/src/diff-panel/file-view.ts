@@ -14,6 +14,12 @@ import { HunkView } from './hunk-view.js';
 /** Hiding fewer lines than this would save less room than the button takes. */
 const foldSlack = 6;
 
+const isWholeFile = ({ action }: FilePatch): boolean => action === 'create' || action === 'delete';
+
+/** Whether the file has an old and a new side. Text that is no diff has not. */
+export const hasSides = (file: FilePatch): boolean =>
+  !isWholeFile(file) && (file.path !== '' || Boolean(file.hunks[0]?.header));
+
 /** Draws one file of a patch that may still be growing. */
 export class FileView {
   readonly element = createElement('div', { class: 'file' });
@@ -25,7 +31,6 @@ export class FileView {
   #drawnLines = 0;
   /** The hunks that can no longer grow, and their lines. */
   #counted = { hunks: 0, lines: 0 };
-  #digits = 0;
   #grammar: Grammar | undefined;
   #hasAskedForGrammar = false;
   #isExpanded = false;
@@ -60,7 +65,6 @@ export class FileView {
     if (this.#drawnLines === total && hasRoom) view?.showPartial(partial);
     this.isCurrent = this.#drawnLines === shown;
 
-    this.#fitNumbers(view?.highestNumber ?? 0);
     this.#renderFrame(folds, total - shown);
     return this.#drawnLines - before;
   }
@@ -93,12 +97,8 @@ export class FileView {
     this.#drawnLines = 0;
   }
 
-  get #isWholeFile(): boolean {
-    return this.file.action === 'create' || this.file.action === 'delete';
-  }
-
   #addHunk(hunk: Hunk): HunkView {
-    const firstLine = this.#isWholeFile ? this.#drawnLines + 1 : undefined;
+    const firstLine = isWholeFile(this.file) ? this.#drawnLines + 1 : undefined;
     const view = new HunkView(hunk, this.#grammar, firstLine);
     const element = createElement('div', { class: 'hunk' });
     this.#renderHunk(this.#hunks.push({ view, element }) - 1);
@@ -114,21 +114,10 @@ export class FileView {
     render([hunkHeader(this.file, part, this.settings), hunk.view.rows.element], hunk.element);
   }
 
-  /** Widening the gutter restyles every line, so it is sized from the header where that helps. */
-  #fitNumbers(highest: number): void {
-    const range = this.file.hunks[this.#hunks.length - 1]?.range;
-    const expected = range ? range.newStart + range.newCount : 0;
-    const digits = highest === 0 ? 0 : Math.min(`${Math.max(highest, expected, 100)}`.length, 7);
-    if (digits <= this.#digits) return;
-    this.#digits = digits;
-    this.element.style.setProperty('--_number', `${digits + 1}ch`);
-  }
-
   #renderFrame(folds: boolean, hidden: number): void {
     const { file, settings } = this;
     const { strings } = settings;
-    const hasSides = !this.#isWholeFile && (file.path !== '' || Boolean(file.hunks[0]?.header));
-    this.element.classList.toggle('sided', hasSides);
+    this.element.classList.toggle('sided', hasSides(file));
     const button = html`<button
       class="fold"
       data-chrome

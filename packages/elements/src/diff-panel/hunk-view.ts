@@ -37,6 +37,7 @@ export class HunkView {
   drawn = 0;
   readonly #old: Side;
   readonly #new: Side;
+  readonly #numberWidth: number;
   #block: ChangeBlock | undefined;
   #lastElement: HTMLElement | undefined;
   #erasePartial: (() => void) | undefined;
@@ -49,10 +50,11 @@ export class HunkView {
   ) {
     this.#old = new Side(hunk.range?.oldStart ?? firstLine, grammar);
     this.#new = new Side(hunk.range?.newStart ?? firstLine, grammar);
-  }
-
-  get highestNumber(): number {
-    return Math.max(this.#old.number ?? 0, this.#new.number ?? 0);
+    // Widening the gutter later would restyle every line, so it is sized once.
+    const { oldStart = 0, oldCount = 0, newStart = 0, newCount = 0 } = hunk.range ?? {};
+    const digits = Math.min(`${Math.max(oldStart + oldCount, newStart + newCount, 100)}`.length, 8);
+    this.#numberWidth = this.#new.number === undefined ? 0 : digits + 1;
+    this.rows.element.style.setProperty('--_number', `${this.#numberWidth}ch`);
   }
 
   /** Draws up to `count` more lines, and returns how many that was. */
@@ -89,9 +91,13 @@ export class HunkView {
   }
 
   #place(kind: PatchLine['kind'], spans: Span[]): { element: HTMLElement; erase(): void } {
-    const oldNumber = kind === 'added' ? undefined : this.#old.number;
-    const newNumber = kind === 'removed' ? undefined : this.#new.number;
-    const element = createLine(kind, oldNumber, newNumber);
+    const number = (side: Side, isAbsent: boolean): string =>
+      `${isAbsent ? '' : (side.number ?? '')}`.padStart(this.#numberWidth);
+    const element = createLine(
+      kind,
+      number(this.#old, kind === 'added'),
+      number(this.#new, kind === 'removed'),
+    );
     let [list, row] = [this.rows, element];
     if (kind === 'added' || kind === 'removed') {
       if (!this.#block || (kind === 'removed' && this.#block.added.length > 0)) {

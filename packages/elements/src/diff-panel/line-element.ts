@@ -5,8 +5,8 @@ import type { Range } from './word-changes.js';
 const looks = {
   added: { tag: 'ins', sign: '+' },
   removed: { tag: 'del', sign: '-' },
-  context: { tag: 'div', sign: '' },
-  unmarked: { tag: 'div', sign: '' },
+  context: { tag: 'div', sign: ' ' },
+  unmarked: { tag: 'div', sign: ' ' },
 } as const;
 
 /** Characters that hide or reorder code. A reviewer has to see them. */
@@ -15,11 +15,11 @@ const unseen = /([\u200B\u202A-\u202E\u2066-\u2069]|[^\P{Cc}\t])/u;
 /** An empty line with its sign. Styles draw the numbers, which keeps them out of copy and search. */
 export function createLine(
   kind: PatchLine['kind'],
-  oldNumber?: number,
-  newNumber?: number,
+  oldNumber: string,
+  newNumber: string,
 ): HTMLElement {
   const { tag, sign } = looks[kind];
-  const numbers = { 'data-old': oldNumber?.toString(), 'data-new': newNumber?.toString() };
+  const numbers = { 'data-old': oldNumber, 'data-new': newNumber };
   const line = createElement(tag, { class: `line ${kind}` });
   const gutter = createElement('span', { class: 'gutter', ...numbers });
   gutter.textContent = sign;

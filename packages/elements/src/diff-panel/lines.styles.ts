@@ -3,11 +3,7 @@ import { token } from '../theme/tokens.js';
 
 /** The lines, in one column or two. A gutter holds the old number, the new number and the sign. */
 export const lineStyles = css`
-  .file {
-    --_number: 0ch;
-  }
-
-  .body {
+  .rows {
     --_gutter: calc(var(--_number) + 3ch);
     font: ${token.fontSizeCode} / 1.6 ${token.fontMono};
     font-variant-ligatures: none;
@@ -24,35 +20,30 @@ export const lineStyles = css`
     display: block;
     padding: 0 8px 0 var(--_gutter);
     text-decoration: none;
+    text-indent: calc(-1 * var(--_gutter));
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
 
+  /* It is plain inline text, as boxes of its own would double the cost of laying out a line. */
   .gutter {
-    float: left;
-    inline-size: var(--_gutter);
-    margin-left: calc(-1 * var(--_gutter));
     padding-right: 1ch;
-    text-align: right;
     white-space: pre;
+    pointer-events: none;
     -webkit-user-select: none;
     user-select: none;
   }
 
-  .gutter::before,
-  .gutter::after {
-    float: left;
-    inline-size: var(--_number);
-    min-block-size: 1px;
+  .gutter::before {
     color: ${token.textFaint};
   }
 
   .gutter::before {
-    content: attr(data-new) / '';
+    content: attr(data-new) ' ' / '';
   }
 
   .removed .gutter::before {
-    content: attr(data-old) / '';
+    content: attr(data-old) ' ' / '';
   }
 
   .added {
@@ -98,11 +89,13 @@ export const lineStyles = css`
     content: attr(data-note);
     display: inline-block;
     margin-left: 1ch;
+    text-indent: 0;
   }
 
   .unseen {
     display: inline-block;
     font-size: 0;
+    text-indent: 0;
   }
 
   .unseen::before {
@@ -119,16 +112,12 @@ export const lineStyles = css`
 
   @container (min-width: 600px) {
     :host([unified]) .sided {
-      .body {
+      .rows {
         --_gutter: calc(2 * var(--_number) + 3ch);
       }
 
       .gutter::before {
-        content: attr(data-old) / '';
-      }
-
-      .gutter::after {
-        content: attr(data-new) / '';
+        content: attr(data-old) attr(data-new) ' ' / '';
       }
     }
 
@@ -163,7 +152,7 @@ export const lineStyles = css`
       }
 
       .pair > :first-child .gutter::before {
-        content: attr(data-old) / '';
+        content: attr(data-old) ' ' / '';
       }
     }
 
