@@ -64,7 +64,7 @@ export class CodeBlock extends LitElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     const language = this.language ?? '';
-    const grammar = loadedGrammar(language);
+    const grammar = (!changed.has('language') && this.grammar) || loadedGrammar(language);
     if (changed.has('language') && !grammar) {
       this.loading = loadGrammar(language).then((loaded) => loaded && this.requestUpdate());
     }

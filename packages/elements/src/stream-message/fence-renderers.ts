@@ -1,3 +1,7 @@
+import { createElement } from '../../../markdown/src/index.js';
+import type { Drawing } from './drawing.js';
+import { customTargets, type CustomTargetFactory, type FenceTarget } from './fence-targets.js';
+
 /** A fence as it stands now. */
 export interface Fence {
   /** All of its code so far. */
@@ -15,17 +19,50 @@ export type FenceRenderer = (container: HTMLElement) => {
   dispose?(): void;
 };
 
-const renderers = new Map<string, FenceRenderer>();
-
 /**
  * Has fences of one language drawn by the application, in messages drawn from now on.
  * Returns a function that undoes it.
  */
 export function registerFenceRenderer(language: string, renderer: FenceRenderer): () => void {
   const key = language.toLowerCase();
-  renderers.set(key, renderer);
-  return () => void (renderers.get(key) === renderer && renderers.delete(key));
+  const factory: CustomTargetFactory = (drawing, onFailure) =>
+    customTarget(renderer, drawing, onFailure);
+  customTargets.set(key, factory);
+  return () => void (customTargets.get(key) === factory && customTargets.delete(key));
 }
 
-export const fenceRendererFor = (language: string): FenceRenderer | undefined =>
-  renderers.get(language.toLowerCase());
+let slotCount = 0;
+
+function customTarget(
+  renderer: FenceRenderer,
+  { host }: Drawing,
+  onFailure: (error: unknown) => void,
+): FenceTarget {
+  const name = `fence-${++slotCount}`;
+  const container = createElement('div', { slot: name });
+  let mounted: ReturnType<FenceRenderer> | undefined;
+  let code = '';
+  let streaming: boolean | undefined;
+  const update = async (): Promise<void> => {
+    if (!mounted) host.append(container);
+    mounted ??= renderer(container);
+    await mounted.update({ code: code.replace(/\n$/, ''), streaming: streaming === true });
+  };
+  return {
+    element: createElement('slot', { name }),
+    write({ text, replaces }, { closed }) {
+      if ((replaces ? text === code : !text) && streaming === !closed) return;
+      code = replaces ? text : code + text;
+      streaming = !closed;
+      update().catch(onFailure);
+    },
+    dispose() {
+      container.remove();
+      try {
+        mounted?.dispose?.();
+      } catch (error) {
+        console.error('liveturn: a fence renderer failed to dispose.', error);
+      }
+    },
+  };
+}

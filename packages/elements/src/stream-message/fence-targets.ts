@@ -1,6 +1,5 @@
 import { createElement, type Code } from '../../../markdown/src/index.js';
 import type { Drawing } from './drawing.js';
-import type { FenceRenderer } from './fence-renderers.js';
 
 /** New code: to be added, or to take the place of all earlier code. */
 export interface Change {
@@ -49,38 +48,10 @@ export function diffPanelTarget(): FenceTarget {
   };
 }
 
-let slotCount = 0;
-
-export function customTarget(
-  renderer: FenceRenderer,
-  { host }: Drawing,
+export type CustomTargetFactory = (
+  drawing: Drawing,
   onFailure: (error: unknown) => void,
-): FenceTarget {
-  const name = `fence-${++slotCount}`;
-  const container = createElement('div', { slot: name });
-  let mounted: ReturnType<FenceRenderer> | undefined;
-  let code = '';
-  let streaming: boolean | undefined;
-  const update = async (): Promise<void> => {
-    if (!mounted) host.append(container);
-    mounted ??= renderer(container);
-    await mounted.update({ code: code.replace(/\n$/, ''), streaming: streaming === true });
-  };
-  return {
-    element: createElement('slot', { name }),
-    write({ text, replaces }, { closed }) {
-      if ((replaces ? text === code : !text) && streaming === !closed) return;
-      code = replaces ? text : code + text;
-      streaming = !closed;
-      update().catch(onFailure);
-    },
-    dispose() {
-      container.remove();
-      try {
-        mounted?.dispose?.();
-      } catch (error) {
-        console.error('liveturn: a fence renderer failed to dispose.', error);
-      }
-    },
-  };
-}
+) => FenceTarget;
+
+/** The application's own targets, by language in lower case. */
+export const customTargets = new Map<string, CustomTargetFactory>();

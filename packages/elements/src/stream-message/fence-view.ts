@@ -1,9 +1,9 @@
 import { createElement, isDiff, type Code } from '../../../markdown/src/index.js';
 import type { Drawing } from './drawing.js';
-import { fenceRendererFor } from './fence-renderers.js';
+
 import {
   codeBlockTarget,
-  customTarget,
+  customTargets,
   diffPanelTarget,
   type FenceTarget,
 } from './fence-targets.js';
@@ -66,11 +66,11 @@ export class FenceView implements View<Code> {
   }
 
   private createTarget(block: Code): FenceTarget | undefined {
-    const renderer = !this.showsAsCode && fenceRendererFor(block.language);
+    const createCustom = !this.showsAsCode && customTargets.get(block.language.toLowerCase());
     let target: FenceTarget;
-    if (renderer) {
+    if (createCustom) {
       if (!this.drawing.host.isConnected) return undefined;
-      target = customTarget(renderer, this.drawing, (error) => {
+      target = createCustom(this.drawing, (error) => {
         if (this.target === target) this.fallBack(error);
       });
     } else if (this.showsAsCode || !isDiff(block)) {

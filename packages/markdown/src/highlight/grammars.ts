@@ -1,29 +1,22 @@
-import { builtInLanguages, type GrammarLoader } from './languages.js';
+import type { LanguageFn } from 'highlight.js';
 import type { Grammar } from './spans.js';
 
-interface Language {
+export type GrammarLoader = () => Promise<{ default: LanguageFn }>;
+
+export interface Language {
   name: string;
   load: GrammarLoader;
-  embeds: readonly string[];
-  loading?: Promise<Grammar | undefined>;
-  grammar?: Grammar;
+  aliases: readonly string[];
+  /** The languages that its code may hold, as HTML holds CSS. */
+  embeds?: readonly string[];
 }
 
-const languages = new Map<string, Language>();
+type Catalogue = typeof import('./catalogue.js');
 
-function add(language: Language, aliases: readonly string[]): void {
-  for (const name of [language.name, ...aliases]) languages.set(name.toLowerCase(), language);
-}
-
-for (const [name, [load, aliases, embeds]] of Object.entries(builtInLanguages)) {
-  add({ name, load, embeds: embeds?.split(' ') ?? [] }, aliases?.split(' ') ?? []);
-}
-
-/** Looks for a name or alias, then for a file's name, then for its extension. */
-function find(nameOrPath: string): Language | undefined {
-  const file = nameOrPath.toLowerCase().split(/[/\\]/).at(-1) ?? '';
-  return languages.get(file) ?? languages.get(file.slice(file.lastIndexOf('.') + 1));
-}
+/** The application's own languages, latest first. */
+const registered: Language[] = [];
+/** Even the list of languages is a lazy chunk: a message without code should not pay for it. */
+let catalogue: Catalogue | undefined;
 
 /** Adds a highlight.js grammar, or replaces one. It is loaded when code first asks for it. */
 export function registerLanguage(
@@ -31,16 +24,13 @@ export function registerLanguage(
   load: GrammarLoader,
   { aliases = [] }: { aliases?: readonly string[] } = {},
 ): void {
-  const language = { name: name.toLowerCase(), load, embeds: [] };
-  for (const [alias, earlier] of languages) {
-    if (earlier.name === language.name) languages.set(alias, language);
-  }
-  add(language, aliases);
+  const lowerCase = (text: string): string => text.toLowerCase();
+  registered.unshift({ name: lowerCase(name), load, aliases: aliases.map(lowerCase) });
 }
 
 /** The grammar for a language name, alias or file path, if it has been loaded. */
 export function loadedGrammar(nameOrPath: string): Grammar | undefined {
-  return find(nameOrPath)?.grammar;
+  return catalogue?.loaded(nameOrPath, registered);
 }
 
 /**
@@ -48,21 +38,12 @@ export function loadedGrammar(nameOrPath: string): Grammar | undefined {
  * language stays plain, and so does code whose grammar fails to load, until the next call.
  */
 export async function loadGrammar(nameOrPath: string): Promise<Grammar | undefined> {
-  const language = find(nameOrPath);
-  return language && (language.loading ??= loadWithEmbedded(language));
-}
-
-async function loadWithEmbedded(language: Language): Promise<Grammar | undefined> {
-  const install = async ({ name, load }: Language): Promise<Grammar> => {
-    const [{ createGrammar }, definition] = await Promise.all([import('./engine.js'), load()]);
-    return createGrammar(name, definition.default);
-  };
+  if (!nameOrPath) return undefined;
   try {
-    const embedded = language.embeds.flatMap((name) => languages.get(name) ?? []);
-    const [grammar] = await Promise.all([language, ...embedded].map(install));
-    return (language.grammar = grammar);
+    catalogue ??= await import('./catalogue.js');
+    return await catalogue.load(nameOrPath, registered);
   } catch (error) {
-    console.warn(`liveturn: the grammar for ${language.name} did not load.`, error);
-    return (language.loading = undefined);
+    console.warn(`liveturn: the grammar for ${nameOrPath} did not load.`, error);
+    return undefined;
   }
 }

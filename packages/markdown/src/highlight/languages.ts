@@ -1,6 +1,4 @@
-import type { LanguageFn } from 'highlight.js';
-
-export type GrammarLoader = () => Promise<{ default: LanguageFn }>;
+import type { GrammarLoader } from './grammars.js';
 
 /** How to load a grammar, its other names, and the grammars that it embeds. */
 type Entry = readonly [load: GrammarLoader, aliases?: string, embeds?: string];
