@@ -25,16 +25,16 @@ export class Definitions {
   readonly links: Links = Object.create(null);
   /** Labels that came or went since a view last emptied this set. */
   readonly changed = new Set<string>();
-  private readonly labels: string[] = [];
+  readonly #labels: string[] = [];
 
   get count(): number {
-    return this.labels.length;
+    return this.#labels.length;
   }
 
   add(label: string, definition: Definition): void {
     if (label in this.links) return;
     this.links[label] = definition;
-    this.labels.push(label);
+    this.#labels.push(label);
     this.changed.add(label);
   }
 
@@ -44,7 +44,7 @@ export class Definitions {
 
   /** Forgets all but the first `count`. */
   truncate(count: number): void {
-    for (const label of this.labels.splice(count)) {
+    for (const label of this.#labels.splice(count)) {
       Reflect.deleteProperty(this.links, label);
       this.changed.add(label);
     }

@@ -13,50 +13,50 @@ const reserved = /[\0\ufdd0\ufdd1]/g;
  */
 export class MarkdownStream {
   readonly definitions = new Definitions();
-  private readonly parser = new BlockParser(this.definitions);
-  private unread = '';
-  private isMidLine = false;
+  readonly #parser = new BlockParser(this.definitions);
+  #unread = '';
+  #isMidLine = false;
   /** A character to drop if it comes next: a byte order mark, or the second half of CRLF. */
-  private skippable = '\ufeff';
+  #skippable = '\ufeff';
 
   write(delta: string): void {
     if (!delta) return;
-    this.parser.tree.discardDraft();
-    const added = delta[0] === this.skippable ? delta.slice(1) : delta;
-    this.skippable = delta.endsWith('\r') ? '\n' : '';
-    const text = this.unread + added.replace(/\r\n?/g, '\n').replace(reserved, '\ufffd');
+    this.#parser.tree.discardDraft();
+    const added = delta[0] === this.#skippable ? delta.slice(1) : delta;
+    this.#skippable = delta.endsWith('\r') ? '\n' : '';
+    const text = this.#unread + added.replace(/\r\n?/g, '\n').replace(reserved, '\ufffd');
     let start = 0;
     for (;;) {
       const lineFeed = text.indexOf('\n', start);
       const end = lineFeed < 0 ? text.length : lineFeed;
       for (; end - start > limits.lineHead; start += limits.lineHead) {
-        this.parse(text.slice(start, start + limits.lineHead), 'head');
-        this.isMidLine = true;
+        this.#parse(text.slice(start, start + limits.lineHead), 'head');
+        this.#isMidLine = true;
       }
       if (lineFeed < 0) break;
-      this.parse(text.slice(start, end), 'whole');
-      this.isMidLine = false;
+      this.#parse(text.slice(start, end), 'whole');
+      this.#isMidLine = false;
       start = end + 1;
     }
-    this.unread = text.slice(start);
+    this.#unread = text.slice(start);
   }
 
   /** The tree as it should be shown now. It is the same object each time, changed in place. */
   read(ended: boolean): Container {
-    const { tree } = this.parser;
+    const { tree } = this.#parser;
     tree.discardDraft();
     tree.beginDraft();
     if (ended) {
-      if (this.unread) this.parse(this.unread, 'whole');
+      if (this.#unread) this.#parse(this.#unread, 'whole');
       tree.closeFrom(0);
     } else {
-      this.parse(this.unread.replace(/[\ud800-\udbff]$/, ''), 'live');
+      this.#parse(this.#unread.replace(/[\ud800-\udbff]$/, ''), 'live');
     }
     return tree.root;
   }
 
-  private parse(text: string, state: LineState): void {
-    if (this.isMidLine) this.parser.readRest(text, state);
-    else this.parser.readLine(text, state);
+  #parse(text: string, state: LineState): void {
+    if (this.#isMidLine) this.#parser.readRest(text, state);
+    else this.#parser.readLine(text, state);
   }
 }

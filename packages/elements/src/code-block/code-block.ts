@@ -24,10 +24,10 @@ export class CodeBlock extends LitElement {
   /** The whole code so far. */
   @property()
   get code(): string {
-    return this.source.value;
+    return this.#source.value;
   }
   set code(code: string) {
-    this.source.value = String(code ?? '');
+    this.#source.value = String(code ?? '');
   }
 
   /** A language's name or alias, or a file's name. Code in an unknown language stays plain. */
@@ -39,54 +39,56 @@ export class CodeBlock extends LitElement {
   @state() private isExpanded = false;
   @state() private copyNotice?: 'codeCopied' | 'codeCopyFailed';
 
-  private readonly strings = new StringsController(this);
-  private readonly source = new GrowingText();
-  private lines?: CodeLines;
-  private grammar?: Grammar;
-  private loading?: Promise<void>;
-  private noticeTimer?: ReturnType<typeof setTimeout>;
+  readonly #strings = new StringsController(this);
+  readonly #source = new GrowingText();
+  #lines?: CodeLines;
+  #grammar?: Grammar;
+  #loading?: Promise<void>;
+  #noticeTimer?: ReturnType<typeof setTimeout>;
 
   /** Adds to the end of `code`, at a cost that does not grow with it. */
   appendText(delta: string): void {
-    this.source.append(delta);
+    this.#source.append(delta);
     this.requestUpdate();
   }
 
-  private get surplusLines(): number {
-    return this.fold > 0 ? Math.max(0, (this.lines?.count ?? 0) - this.fold) : 0;
+  get #surplusLines(): number {
+    return this.fold > 0 ? Math.max(0, (this.#lines?.count ?? 0) - this.fold) : 0;
   }
 
   protected override async getUpdateComplete(): Promise<boolean> {
     await super.getUpdateComplete();
-    await this.loading;
+    await this.#loading;
     return super.getUpdateComplete();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
     const language = this.language ?? '';
-    const grammar = (!changed.has('language') && this.grammar) || loadedGrammar(language);
+    const grammar = (!changed.has('language') && this.#grammar) || loadedGrammar(language);
     if (changed.has('language') && !grammar) {
-      this.loading = loadGrammar(language).then((loaded) => loaded && this.requestUpdate());
+      this.#loading = loadGrammar(language).then((loaded) => loaded && this.requestUpdate());
     }
-    const lines = (this.lines ??= new CodeLines());
-    const { text, replaced } = this.source.take();
-    if (replaced || grammar !== this.grammar) lines.replace(this.code, grammar);
+    const lines = (this.#lines ??= new CodeLines());
+    const { text, replaced } = this.#source.take();
+    if (replaced || grammar !== this.#grammar) lines.replace(this.code, grammar);
     else if (text) lines.append(text);
-    this.grammar = grammar;
+    this.#grammar = grammar;
   }
 
   protected override render(): TemplateResult {
-    const { strings, surplusLines, isExpanded, copyNotice } = this;
+    const { isExpanded, copyNotice } = this;
+    const strings = this.#strings;
+    const surplusLines = this.#surplusLines;
     const isFolded = surplusLines > 0 && !isExpanded;
     const copyLabel = strings.text('copyCode');
     // prettier-ignore
     return html`<div class="header" part="code-header" data-chrome>
         <span class="language">${this.language}</span>
         <span role="status">${copyNotice ? strings.text(copyNotice) : nothing}</span>
-        <button class="copy" aria-label=${copyLabel} title=${copyLabel} @click=${this.copy}>${icon(copyNotice === 'codeCopied' ? checkPath : copyPath)}</button>
-      </div><pre part="code" dir="ltr" tabindex="0" translate="no" class=${isFolded ? 'folded' : nothing}>${this.lines?.element}</pre>${
+        <button class="copy" aria-label=${copyLabel} title=${copyLabel} @click=${this.#copy}>${icon(copyNotice === 'codeCopied' ? checkPath : copyPath)}</button>
+      </div><pre part="code" dir="ltr" tabindex="0" translate="no" class=${isFolded ? 'folded' : nothing}>${this.#lines?.element}</pre>${
         surplusLines > 0
-          ? html`<button class="fold" data-chrome aria-expanded=${isExpanded} @click=${this.toggle}>${
+          ? html`<button class="fold" data-chrome aria-expanded=${isExpanded} @click=${this.#toggle}>${
               isExpanded ? strings.text('fewerLines') : strings.text('moreLines', { count: surplusLines })
             }</button>`
           : nothing
@@ -95,29 +97,29 @@ export class CodeBlock extends LitElement {
 
   protected override firstUpdated(): void {
     // Folded lines are clipped, not removed. Find-in-page or a selection that reaches them scrolls.
-    const code = this.lines?.element;
+    const code = this.#lines?.element;
     code?.addEventListener('scroll', () => (this.isExpanded ||= code.scrollTop > 0));
   }
 
   protected override updated(changed: PropertyValues): void {
-    if (changed.has('fold')) this.lines?.element.style.setProperty('--_fold', String(this.fold));
+    if (changed.has('fold')) this.#lines?.element.style.setProperty('--_fold', String(this.fold));
   }
 
-  private async toggle({ currentTarget }: Event): Promise<void> {
+  async #toggle({ currentTarget }: Event): Promise<void> {
     this.isExpanded = !this.isExpanded;
     if (this.isExpanded) return;
     await this.updateComplete;
     (currentTarget as Element).scrollIntoView({ block: 'nearest' });
   }
 
-  private async copy(): Promise<void> {
+  async #copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(this.code);
       this.copyNotice = 'codeCopied';
     } catch {
       this.copyNotice = 'codeCopyFailed';
     }
-    clearTimeout(this.noticeTimer);
-    this.noticeTimer = setTimeout(() => (this.copyNotice = undefined), COPY_NOTICE_MS);
+    clearTimeout(this.#noticeTimer);
+    this.#noticeTimer = setTimeout(() => (this.copyNotice = undefined), COPY_NOTICE_MS);
   }
 }

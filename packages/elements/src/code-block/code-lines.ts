@@ -11,35 +11,35 @@ import {
 /** The inside of a `<code>` element. Appending touches only its last few lines. */
 export class CodeLines {
   readonly element = createElement('code');
-  private stream = new CodeStream();
-  private readonly chunks: HTMLElement[] = [];
+  #stream = new CodeStream();
+  readonly #chunks: HTMLElement[] = [];
   /** The chunk that the next write starts in. */
-  private current = 0;
+  #current = 0;
 
   get count(): number {
-    return this.stream.lineCount;
+    return this.#stream.lineCount;
   }
 
   /** Starts over, and keeps the nodes that still fit. */
   replace(code: string, grammar: Grammar | undefined): void {
-    this.stream = new CodeStream(grammar);
-    this.current = 0;
+    this.#stream = new CodeStream(grammar);
+    this.#current = 0;
     this.append(code);
-    for (const chunk of this.chunks.splice(this.current + 1).reverse()) {
+    for (const chunk of this.#chunks.splice(this.#current + 1).reverse()) {
       removeGrouped(this.element, chunk);
     }
   }
 
   append(delta: string): void {
-    const first = this.current;
-    this.stream.write(delta).forEach((spans, offset) => {
-      this.current = first + offset;
-      const existing = this.chunks[this.current];
+    const first = this.#current;
+    this.#stream.write(delta).forEach((spans, offset) => {
+      this.#current = first + offset;
+      const existing = this.#chunks[this.#current];
       const chunk = existing ?? createElement('span', { class: 'lines' });
       drawSpans(chunk, spans);
       if (existing) return;
-      appendGrouped(this.element, chunk, this.current, 'span');
-      this.chunks.push(chunk);
+      appendGrouped(this.element, chunk, this.#current, 'span');
+      this.#chunks.push(chunk);
     });
   }
 }

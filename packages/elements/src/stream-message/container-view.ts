@@ -16,56 +16,59 @@ import { Progress, type View } from './view.js';
 
 /** The document, a quotation, a list, an item, a footnote or a disclosure. */
 export class ContainerView implements View<Container> {
-  private readonly progress = new Progress();
-  private readonly children: { kind: string; view: View }[] = [];
+  readonly #progress = new Progress();
+  readonly #children: { kind: string; view: View }[] = [];
+  readonly #drawing: Drawing;
 
   constructor(
     readonly element: HTMLElement,
-    private readonly drawing: Drawing,
-  ) {}
+    drawing: Drawing,
+  ) {
+    this.#drawing = drawing;
+  }
 
   draw(block: Container): void {
-    if (block.type === 'list') this.describeList(block);
-    for (let index = this.progress.advance(block), item; (item = block.items[index]); index++) {
+    if (block.type === 'list') this.#describeList(block);
+    for (let index = this.#progress.advance(block), item; (item = block.items[index]); index++) {
       const shown = asMeant(item);
       const kind = kindOf(shown);
-      const child = this.children[index];
+      const child = this.#children[index];
       if (child?.kind === kind) {
         child.view.draw(shown);
         continue;
       }
-      this.removeChildren(index);
-      const view = this.createChild(shown, block, index);
-      this.children.push({ kind, view });
+      this.#removeChildren(index);
+      const view = this.#createChild(shown, block, index);
+      this.#children.push({ kind, view });
       view.draw(shown);
       if (!view.element) continue;
       // A list keeps its items as direct children, for screen readers and for copying.
       if (block.type === 'list') this.element.append(view.element);
       else appendGrouped(this.element, view.element, index, 'div');
     }
-    this.removeChildren(block.items.length);
+    this.#removeChildren(block.items.length);
   }
 
   dispose(): void {
-    for (const { view } of this.children) view.dispose();
+    for (const { view } of this.#children) view.dispose();
   }
 
-  private describeList({ marker, loose }: List): void {
+  #describeList({ marker, loose }: List): void {
     const start = parseInt(marker, 10);
     setAttribute(this.element, 'start', start >= 0 && start !== 1 ? String(start) : undefined);
     setAttribute(this.element, 'class', loose ? 'loose' : undefined);
   }
 
-  private removeChildren(from: number): void {
-    if (from >= this.children.length) return;
-    for (const { view } of this.children.splice(from).reverse()) {
+  #removeChildren(from: number): void {
+    if (from >= this.#children.length) return;
+    for (const { view } of this.#children.splice(from).reverse()) {
       view.dispose();
       if (view.element) removeGrouped(this.element, view.element);
     }
   }
 
-  private createChild(block: Block, parent: Container, index: number): View {
-    const { drawing } = this;
+  #createChild(block: Block, parent: Container, index: number): View {
+    const drawing = this.#drawing;
     // An element with dir="auto" ignores children that have a direction of their own.
     const setsParentDirection = index === 0 && parent.type !== 'document' && parent.type !== 'list';
     const dir = setsParentDirection ? undefined : 'auto';

@@ -15,13 +15,16 @@ export class Drawing {
   /** Fences that may have an update of their own under way. */
   readonly touched = new Set<FenceView>();
   readonly loads = new Set<Promise<void>>();
-  private readonly labels = new WeakMap<Element, [StringKey, Values]>();
+  readonly #labels = new WeakMap<Element, [StringKey, Values]>();
+  readonly #strings: StringsController;
 
   constructor(
     readonly host: HTMLElement,
     public definitions: Definitions,
-    private readonly strings: StringsController,
-  ) {}
+    strings: StringsController,
+  ) {
+    this.#strings = strings;
+  }
 
   /** Makes `updateComplete` wait for work that follows a lazy import. */
   waitFor(work: Promise<void>): void {
@@ -37,15 +40,15 @@ export class Drawing {
     key: StringKey,
     values: Values = {},
   ): Labelled {
-    this.labels.set(element, [key, values]);
-    setAttribute(element, 'aria-label', this.strings.text(key, values));
+    this.#labels.set(element, [key, values]);
+    setAttribute(element, 'aria-label', this.#strings.text(key, values));
     return element;
   }
 
   /** Puts every name into the current language. */
   relabel(): void {
     for (const element of this.host.shadowRoot?.querySelectorAll('[aria-label]') ?? []) {
-      const label = this.labels.get(element);
+      const label = this.#labels.get(element);
       if (label) this.label(element, ...label);
     }
   }

@@ -12,95 +12,97 @@ import { Progress, type View } from './view.js';
 /** A block of code: as a `<code-block>`, as a `<diff-panel>`, or by the application's renderer. */
 export class FenceView implements View<Code> {
   readonly element = createElement('div', { class: 'fence', dir: 'ltr' });
-  private progress = new Progress();
-  private block?: Code;
-  private target?: FenceTarget;
+  #progress = new Progress();
+  #block?: Code;
+  #target?: FenceTarget;
   /** The code that the target has been given but that is not final yet. */
-  private unsettled = '';
-  private isWaiting = false;
+  #unsettled = '';
+  #isWaiting = false;
   /** Set when a richer target has failed. */
-  private showsAsCode = false;
+  #showsAsCode = false;
+  readonly #drawing: Drawing;
 
-  constructor(private readonly drawing: Drawing) {
+  constructor(drawing: Drawing) {
+    this.#drawing = drawing;
     drawing.fences.add(this);
   }
 
   get updateComplete(): Promise<unknown> | undefined {
-    return this.target?.element.updateComplete;
+    return this.#target?.element.updateComplete;
   }
 
   draw(block: Code): void {
-    this.block = block;
-    const target = (this.target ??= this.createTarget(block));
+    this.#block = block;
+    const target = (this.#target ??= this.#createTarget(block));
     if (!target) return;
     const { items, stable } = block;
-    const from = this.progress.advance(block);
+    const from = this.#progress.advance(block);
     const recent = items.slice(from).join('');
-    const replaces = from === 0 || !recent.startsWith(this.unsettled);
-    const text = replaces ? items.join('') : recent.slice(this.unsettled.length);
-    this.unsettled = items.slice(stable).join('');
+    const replaces = from === 0 || !recent.startsWith(this.#unsettled);
+    const text = replaces ? items.join('') : recent.slice(this.#unsettled.length);
+    this.#unsettled = items.slice(stable).join('');
     target.write({ text, replaces }, block);
-    this.drawing.touched.add(this);
+    this.#drawing.touched.add(this);
   }
 
   redraw(): void {
-    if (this.block) this.draw(this.block);
+    if (this.#block) this.draw(this.#block);
   }
 
   /** Releases an application's renderer, until the next `redraw`. */
   suspend(): void {
-    if (this.target?.dispose) this.removeTarget();
+    if (this.#target?.dispose) this.#removeTarget();
   }
 
   dispose(): void {
-    this.block = undefined;
-    this.removeTarget();
-    this.drawing.fences.delete(this);
+    this.#block = undefined;
+    this.#removeTarget();
+    this.#drawing.fences.delete(this);
   }
 
-  private removeTarget(): void {
-    this.target?.dispose?.();
-    this.target?.element.remove();
-    this.target = undefined;
-    this.progress = new Progress();
+  #removeTarget(): void {
+    this.#target?.dispose?.();
+    this.#target?.element.remove();
+    this.#target = undefined;
+    this.#progress = new Progress();
   }
 
-  private createTarget(block: Code): FenceTarget | undefined {
-    const createCustom = !this.showsAsCode && customTargets.get(block.language.toLowerCase());
+  #createTarget(block: Code): FenceTarget | undefined {
+    const createCustom = !this.#showsAsCode && customTargets.get(block.language.toLowerCase());
     let target: FenceTarget;
     if (createCustom) {
-      if (!this.drawing.host.isConnected) return undefined;
-      target = createCustom(this.drawing, (error) => {
-        if (this.target === target) this.fallBack(error);
+      if (!this.#drawing.host.isConnected) return undefined;
+      target = createCustom(this.#drawing, (error) => {
+        if (this.#target === target) this.#fallBack(error);
       });
-    } else if (this.showsAsCode || !isDiff(block)) {
-      target = codeBlockTarget(this.drawing);
+    } else if (this.#showsAsCode || !isDiff(block)) {
+      target = codeBlockTarget(this.#drawing);
     } else if (customElements.get('diff-panel')) {
       target = diffPanelTarget();
     } else {
-      return this.loadDiffPanel();
+      return this.#loadDiffPanel();
     }
     this.element.append(target.element);
     return target;
   }
 
   /** Nothing shows meanwhile, since code that then turned into a panel would flash. */
-  private loadDiffPanel(): undefined {
-    if (this.isWaiting) return;
-    this.isWaiting = true;
+  #loadDiffPanel(): undefined {
+    if (this.#isWaiting) return;
+    this.#isWaiting = true;
     const loading = import('../diff-panel/define.js');
-    this.drawing.waitFor(
+    this.#drawing.waitFor(
       loading.then(
         () => this.redraw(),
-        (error) => this.fallBack(error),
+        (error) => this.#fallBack(error),
       ),
     );
   }
 
-  private fallBack(error: unknown): void {
-    console.error(`liveturn: a ${this.block?.language} fence shows as code instead.`, error);
-    this.showsAsCode = true;
-    this.removeTarget();
+  #fallBack(error: unknown): void {
+    console.error(`liveturn: a ${this.#block?.language} fence shows as code instead.`, error);
+    this.#showsAsCode = true;
+    this.#removeTarget();
     this.redraw();
   }
 }

@@ -13,65 +13,70 @@ import { createImage } from './images.js';
 
 /** Draws one run of inline source at the start of an element, changing as little as it can. */
 export class InlineView {
-  private source = '';
-  private live = false;
-  private nodes: readonly Inline[] = [];
+  #source = '';
+  #live = false;
+  #nodes: readonly Inline[] = [];
   /** Each definition that the nodes depend on, as it was when they were made. */
-  private definitionsUsed?: Map<string, string>;
+  #definitionsUsed?: Map<string, string>;
+  readonly #parent: Element;
+  readonly #drawing: Drawing;
+  readonly #skip: number;
 
   /** `skip` counts the children that come before the text, such as a task's checkbox. */
-  constructor(
-    private readonly parent: Element,
-    private readonly drawing: Drawing,
-    private readonly skip = 0,
-  ) {}
+  constructor(parent: Element, drawing: Drawing, skip = 0) {
+    this.#parent = parent;
+    this.#drawing = drawing;
+    this.#skip = skip;
+  }
 
   get nodeAfter(): ChildNode | null {
-    return this.parent.childNodes[this.skip + this.nodes.length] ?? null;
+    return this.#parent.childNodes[this.#skip + this.#nodes.length] ?? null;
   }
 
   draw(source: string, live: boolean): void {
-    if (source === this.source && live === this.live) return;
-    this.source = source;
-    this.live = live;
-    this.redraw();
+    if (source === this.#source && live === this.#live) return;
+    this.#source = source;
+    this.#live = live;
+    this.#redraw();
   }
 
   /** Draws again if a definition that it depends on has changed. */
   refresh(): void {
-    for (const [label, used] of this.definitionsUsed ?? []) {
-      if (used !== this.definitionOf(label)) return this.redraw();
+    for (const [label, used] of this.#definitionsUsed ?? []) {
+      if (used !== this.#definitionOf(label)) return this.#redraw();
     }
   }
 
   dispose(): void {
-    this.drawing.dependents.delete(this);
+    this.#drawing.dependents.delete(this);
   }
 
-  private definitionOf(label: string): string {
-    const { definitions, streaming } = this.drawing;
+  #definitionOf(label: string): string {
+    const { definitions, streaming } = this.#drawing;
     return JSON.stringify(definitions.links[label] ?? streaming);
   }
 
-  private redraw(): void {
-    const { drawing, parent, skip } = this;
-    this.definitionsUsed = undefined;
-    const nodes = parseInline(this.source, {
-      live: this.live,
+  #redraw(): void {
+    const drawing = this.#drawing;
+    const parent = this.#parent;
+    const skip = this.#skip;
+    this.#definitionsUsed = undefined;
+    const nodes = parseInline(this.#source, {
+      live: this.#live,
       streaming: drawing.streaming,
       links: drawing.definitions.links,
       onLabel: (label) => {
-        (this.definitionsUsed ??= new Map()).set(label, this.definitionOf(label));
+        (this.#definitionsUsed ??= new Map()).set(label, this.#definitionOf(label));
         drawing.dependents.add(this);
       },
     });
     const first = skip ? (parent.childNodes[skip] ?? null) : parent.firstChild;
-    this.patch(parent, first, this.nodes, nodes);
-    this.nodes = nodes;
+    this.#patch(parent, first, this.#nodes, nodes);
+    this.#nodes = nodes;
   }
 
   /** Each of `before` is one DOM node, from `first` on. */
-  private patch(
+  #patch(
     parent: Node,
     first: ChildNode | null,
     before: readonly Inline[],
@@ -82,18 +87,18 @@ export class InlineView {
       const was = before[index];
       const now = after[index];
       if (!node || !was) {
-        if (now) parent.insertBefore(this.create(now), node);
+        if (now) parent.insertBefore(this.#create(now), node);
         continue;
       }
       const next: ChildNode | null = node.nextSibling;
       if (!now) node.remove();
-      else if (!this.update(node, was, now)) node.replaceWith(this.create(now));
+      else if (!this.#update(node, was, now)) node.replaceWith(this.#create(now));
       node = next;
     }
   }
 
   /** Returns whether the node could be kept. */
-  private update(node: ChildNode, was: Inline, now: Inline): boolean {
+  #update(node: ChildNode, was: Inline, now: Inline): boolean {
     if (typeof was === 'string' || typeof now === 'string') {
       if (typeof was !== 'string' || typeof now !== 'string') return false;
       updateText(node as Text, was, now);
@@ -102,38 +107,41 @@ export class InlineView {
     if (was.type !== now.type) return false;
     if ('children' in was && 'children' in now) {
       if (now.type === 'link') updateLink(node as Element, now);
-      this.patch(node, node.firstChild, was.children, now.children);
+      this.#patch(node, node.firstChild, was.children, now.children);
       return true;
     }
     if (JSON.stringify(was) === JSON.stringify(now)) return true;
-    if (now.type === 'formula') drawFormula(node as HTMLElement, now, this.drawing);
+    if (now.type === 'formula') drawFormula(node as HTMLElement, now, this.#drawing);
     return now.type === 'formula';
   }
 
-  private create(inline: Inline): Node {
+  #create(inline: Inline): Node {
     if (typeof inline === 'string') return document.createTextNode(inline);
     switch (inline.type) {
       case 'image':
-        return createImage(inline, this.drawing);
+        return createImage(inline, this.#drawing);
       case 'note':
-        return createFootnoteMark(inline.label, this.drawing);
+        return createFootnoteMark(inline.label, this.#drawing);
       case 'formula':
-        return drawFormula(createElement('span'), inline, this.drawing);
+        return drawFormula(createElement('span'), inline, this.#drawing);
       case 'link':
-        return this.fill(updateLink(createElement('a', { part: 'link' }), inline), inline.children);
+        return this.#fill(
+          updateLink(createElement('a', { part: 'link' }), inline),
+          inline.children,
+        );
       case 'code':
         // With a direction of its own, code has no say in the direction of its block.
-        return this.fill(
+        return this.#fill(
           createElement('code', { dir: 'ltr', part: 'inline-code' }),
           inline.children,
         );
       default:
-        return this.fill(createElement(inline.type), inline.children);
+        return this.#fill(createElement(inline.type), inline.children);
     }
   }
 
-  private fill(element: Element, children: readonly Inline[]): Element {
-    this.patch(element, null, [], children);
+  #fill(element: Element, children: readonly Inline[]): Element {
+    this.#patch(element, null, [], children);
     return element;
   }
 }

@@ -16,56 +16,56 @@ function trim(source: string): string {
  */
 export class ProseView implements View<Prose> {
   readonly element?: HTMLElement;
-  private readonly progress = new Progress();
-  private readonly first: InlineView;
-  private readonly later: { wrapper: HTMLElement; space: Text; text: InlineView }[] = [];
+  readonly #progress = new Progress();
+  readonly #first: InlineView;
+  readonly #later: { wrapper: HTMLElement; space: Text; text: InlineView }[] = [];
+  readonly #host: HTMLElement;
+  readonly #drawing: Drawing;
 
   /** If it `isLead`, the host is a list item or footnote, in which the text comes first. */
-  constructor(
-    private readonly host: HTMLElement,
-    private readonly drawing: Drawing,
-    isLead = false,
-  ) {
+  constructor(host: HTMLElement, drawing: Drawing, isLead = false) {
+    this.#host = host;
+    this.#drawing = drawing;
     if (!isLead) this.element = host;
-    this.first = new InlineView(host, drawing, host.childElementCount);
+    this.#first = new InlineView(host, drawing, host.childElementCount);
   }
 
   draw(block: Prose): void {
     const { items, closed, type } = block;
-    for (let index = this.progress.advance(block); index < Math.max(1, items.length); index++) {
+    for (let index = this.#progress.advance(block); index < Math.max(1, items.length); index++) {
       const run = items[index] ?? '';
       const live = !closed && index === items.length - 1;
-      if (index > 0) this.drawLater(index - 1, run, live);
+      if (index > 0) this.#drawLater(index - 1, run, live);
       else
-        this.first.draw(trim(live && type === 'paragraph' ? withoutDefinitions(run) : run), live);
+        this.#first.draw(trim(live && type === 'paragraph' ? withoutDefinitions(run) : run), live);
     }
-    this.removeLater(Math.max(0, items.length - 1));
+    this.#removeLater(Math.max(0, items.length - 1));
   }
 
   dispose(): void {
-    this.removeLater(0);
-    if (!this.element) this.first.draw('', false);
-    this.first.dispose();
+    this.#removeLater(0);
+    if (!this.element) this.#first.draw('', false);
+    this.#first.dispose();
   }
 
-  private drawLater(index: number, run: string, live: boolean): void {
-    let later = this.later[index];
+  #drawLater(index: number, run: string, live: boolean): void {
+    let later = this.#later[index];
     if (!later) {
       const wrapper = createElement('span');
       const space = document.createTextNode('');
       const box = createElement('span', { class: 'run' });
       wrapper.append(space, box);
-      const previous = this.later.at(-1)?.wrapper;
-      this.host.insertBefore(wrapper, previous ? previous.nextSibling : this.first.nodeAfter);
-      this.later.push((later = { wrapper, space, text: new InlineView(box, this.drawing) }));
+      const previous = this.#later.at(-1)?.wrapper;
+      this.#host.insertBefore(wrapper, previous ? previous.nextSibling : this.#first.nodeAfter);
+      this.#later.push((later = { wrapper, space, text: new InlineView(box, this.#drawing) }));
     }
     const space = /^[ \n]?/.exec(run)?.[0] ?? '';
     if (later.space.data !== space) later.space.data = space;
     later.text.draw(trim(run), live);
   }
 
-  private removeLater(from: number): void {
-    for (const { wrapper, text } of this.later.splice(from)) {
+  #removeLater(from: number): void {
+    for (const { wrapper, text } of this.#later.splice(from)) {
       wrapper.remove();
       text.dispose();
     }

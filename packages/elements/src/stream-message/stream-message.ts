@@ -33,10 +33,10 @@ export class StreamMessage extends LitElement {
   /** The whole markdown so far. It may grow, shrink or be replaced. */
   @property()
   get text(): string {
-    return this.source.value;
+    return this.#source.value;
   }
   set text(text: string) {
-    this.source.value = String(text ?? '');
+    this.#source.value = String(text ?? '');
   }
 
   /** Whether more text may come. While it may, syntax that is still open is drawn as if closed. */
@@ -45,40 +45,40 @@ export class StreamMessage extends LitElement {
   /** Lines shown before a fence folds. `0` never folds. */
   @property({ type: Number, attribute: 'fold-code' }) foldCode = 8;
 
-  private readonly strings = new StringsController(this);
-  private readonly source = new GrowingText();
-  private stream = new MarkdownStream();
-  private readonly drawing = new Drawing(this, this.stream.definitions, this.strings);
-  private view?: ContainerView;
-  private backlog = '';
-  private nextSlice?: Promise<void>;
-  private hasNewText = false;
+  readonly #strings = new StringsController(this);
+  readonly #source = new GrowingText();
+  #stream = new MarkdownStream();
+  readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings);
+  #view?: ContainerView;
+  #backlog = '';
+  #nextSlice?: Promise<void>;
+  #hasNewText = false;
 
   /** Adds to the end of `text`, at a cost that does not grow with it. */
   appendText(delta: string): void {
     if (typeof delta !== 'string') {
       throw new TypeError(`appendText needs a string, not ${typeof delta}.`);
     }
-    this.source.append(delta);
-    this.hasNewText = true;
+    this.#source.append(delta);
+    this.#hasNewText = true;
     this.requestUpdate();
   }
 
   override connectedCallback(): void {
     super.connectedCallback();
-    for (const fence of this.drawing.fences) fence.redraw();
+    for (const fence of this.#drawing.fences) fence.redraw();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    for (const fence of this.drawing.fences) fence.suspend();
+    for (const fence of this.#drawing.fences) fence.suspend();
   }
 
   protected override async getUpdateComplete(): Promise<boolean> {
-    const { loads, touched } = this.drawing;
+    const { loads, touched } = this.#drawing;
     let isSettled = await super.getUpdateComplete();
-    while (this.nextSlice || loads.size > 0) {
-      await Promise.all([this.nextSlice, ...loads]);
+    while (this.#nextSlice || loads.size > 0) {
+      await Promise.all([this.#nextSlice, ...loads]);
       isSettled = await super.getUpdateComplete();
     }
     // A fence that was made while the message was out of the page has no update until it returns.
@@ -91,37 +91,37 @@ export class StreamMessage extends LitElement {
 
   protected override update(changed: PropertyValues): void {
     super.update(changed);
-    const { drawing } = this;
-    const { text, replaced } = this.source.take();
-    if (replaced) this.stream = new MarkdownStream();
-    this.writeSlice(replaced ? text : this.backlog + text);
+    const drawing = this.#drawing;
+    const { text, replaced } = this.#source.take();
+    if (replaced) this.#stream = new MarkdownStream();
+    this.#writeSlice(replaced ? text : this.#backlog + text);
 
-    const streaming = this.streaming || this.backlog !== '';
-    const tree = this.stream.read(!streaming);
-    const { definitions } = this.stream;
+    const streaming = this.streaming || this.#backlog !== '';
+    const tree = this.#stream.read(!streaming);
+    const { definitions } = this.#stream;
     const mayAffectLinks =
       replaced || definitions.changed.size > 0 || streaming !== drawing.streaming;
     definitions.changed.clear();
     Object.assign(drawing, { definitions, streaming, foldCode: this.foldCode });
 
-    this.view ??= new ContainerView(
+    this.#view ??= new ContainerView(
       this.renderRoot.appendChild(createElement('div', { class: 'body' })),
       drawing,
     );
-    this.view.draw(tree);
+    this.#view.draw(tree);
     if (mayAffectLinks) for (const dependent of drawing.dependents) dependent.refresh();
     if (changed.has('foldCode')) for (const fence of drawing.fences) fence.redraw();
     // An update that nothing here asked for comes from a change of language.
-    if (!this.hasNewText && !changed.has('text')) drawing.relabel();
-    this.hasNewText = false;
+    if (!this.#hasNewText && !changed.has('text')) drawing.relabel();
+    this.#hasNewText = false;
   }
 
-  private writeSlice(text: string): void {
-    this.stream.write(text.slice(0, SLICE));
-    this.backlog = text.slice(SLICE);
-    if (!this.backlog) return;
-    this.nextSlice ??= new Promise<void>((resolve) => setTimeout(resolve)).then(() => {
-      this.nextSlice = undefined;
+  #writeSlice(text: string): void {
+    this.#stream.write(text.slice(0, SLICE));
+    this.#backlog = text.slice(SLICE);
+    if (!this.#backlog) return;
+    this.#nextSlice ??= new Promise<void>((resolve) => setTimeout(resolve)).then(() => {
+      this.#nextSlice = undefined;
       this.appendText('');
     });
   }

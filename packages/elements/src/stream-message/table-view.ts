@@ -24,23 +24,25 @@ interface Row {
  */
 export class TableView implements View<Table> {
   readonly element = createElement('div', { class: 'table', dir: 'auto', tabindex: '0' });
-  private readonly table = createElement('table', { role: 'table', part: 'table' });
-  private readonly progress = new Progress();
-  private readonly rows: Row[] = [];
-  private widths: number[] = [];
+  readonly #table = createElement('table', { role: 'table', part: 'table' });
+  readonly #progress = new Progress();
+  readonly #rows: Row[] = [];
+  #widths: number[] = [];
+  readonly #drawing: Drawing;
 
-  constructor(private readonly drawing: Drawing) {
-    this.element.append(this.table);
+  constructor(drawing: Drawing) {
+    this.#drawing = drawing;
+    this.element.append(this.#table);
   }
 
   draw(block: Table): void {
     const { items, columns, closed } = block;
-    const from = this.progress.advance(block);
+    const from = this.#progress.advance(block);
     for (let index = from, source; (source = items[index]) !== undefined; index++) {
       const live = !closed && !source.endsWith('\n');
       const cells = splitRow(source, columns.length, live);
-      const row = this.rows[index] ?? this.addRow(index);
-      this.fitCells(row, columns.length, index === 0);
+      const row = this.#rows[index] ?? this.#addRow(index);
+      this.#fitCells(row, columns.length, index === 0);
       row.cells.forEach(({ element, text }, column) => {
         const cell = cells[column] ?? '';
         setAttribute(element, 'class', columns[column]);
@@ -48,32 +50,33 @@ export class TableView implements View<Table> {
         setAttribute(element, 'dir', index > 0 && rightToLeft.test(cell) ? 'auto' : undefined);
         text.draw(cell, live && column === cells.length - 1);
       });
-      if (from > AUTO_ROWS && startsGroup(index)) this.applyWidths(row);
+      if (from > AUTO_ROWS && startsGroup(index)) this.#applyWidths(row);
     }
-    this.removeRows(items.length);
-    if (from <= AUTO_ROWS && (items.length > AUTO_ROWS || this.widths.length > 0)) this.fixWidths();
+    this.#removeRows(items.length);
+    if (from <= AUTO_ROWS && (items.length > AUTO_ROWS || this.#widths.length > 0))
+      this.#fixWidths();
   }
 
   dispose(): void {
-    this.removeRows(0);
+    this.#removeRows(0);
   }
 
-  private addRow(index: number): Row {
+  #addRow(index: number): Row {
     if (startsGroup(index)) {
-      this.table.append(createElement(index === 0 ? 'thead' : 'tbody', { role: 'rowgroup' }));
+      this.#table.append(createElement(index === 0 ? 'thead' : 'tbody', { role: 'rowgroup' }));
     }
     const row = { element: createElement('tr', { role: 'row' }), cells: [] };
-    this.table.lastElementChild?.append(row.element);
-    this.rows.push(row);
+    this.#table.lastElementChild?.append(row.element);
+    this.#rows.push(row);
     return row;
   }
 
-  private fitCells({ element: row, cells }: Row, count: number, isHeader: boolean): void {
+  #fitCells({ element: row, cells }: Row, count: number, isHeader: boolean): void {
     while (cells.length < count) {
       const element = createElement(isHeader ? 'th' : 'td');
       element.role = isHeader ? 'columnheader' : 'cell';
       row.append(element);
-      cells.push({ element, text: new InlineView(element, this.drawing) });
+      cells.push({ element, text: new InlineView(element, this.#drawing) });
     }
     for (const { element, text } of cells.splice(count)) {
       element.remove();
@@ -81,29 +84,29 @@ export class TableView implements View<Table> {
     }
   }
 
-  private removeRows(from: number): void {
-    for (const row of this.rows.splice(from).reverse()) {
-      this.fitCells(row, 0, false);
+  #removeRows(from: number): void {
+    for (const row of this.#rows.splice(from).reverse()) {
+      this.#fitCells(row, 0, false);
       (row.element.previousSibling ? row.element : row.element.parentElement)?.remove();
     }
   }
 
   /** Widths come from the length of the text, which needs no layout and is the same every time. */
-  private fixWidths(): void {
-    const sample = this.rows.length > AUTO_ROWS ? this.rows.slice(0, AUTO_ROWS) : [];
-    this.widths = (sample[0]?.cells ?? []).map((_, column) => {
+  #fixWidths(): void {
+    const sample = this.#rows.length > AUTO_ROWS ? this.#rows.slice(0, AUTO_ROWS) : [];
+    this.#widths = (sample[0]?.cells ?? []).map((_, column) => {
       const lengths = sample.map(({ cells }) => widthOf(cells[column]?.element.textContent ?? ''));
       return Math.min(WIDEST, Math.max(...lengths)) + PADDING;
     });
-    const least = sum(this.widths.map((width) => Math.min(width, UNWRAPPED)));
-    setAttribute(this.table, 'class', least ? 'long' : undefined);
-    setLength(this.table, 'min-width', least ? `${least}ch` : undefined);
-    this.rows.forEach((row, index) => startsGroup(index) && this.applyWidths(row));
+    const least = sum(this.#widths.map((width) => Math.min(width, UNWRAPPED)));
+    setAttribute(this.#table, 'class', least ? 'long' : undefined);
+    setLength(this.#table, 'min-width', least ? `${least}ch` : undefined);
+    this.#rows.forEach((row, index) => startsGroup(index) && this.#applyWidths(row));
   }
 
-  private applyWidths({ cells }: Row): void {
+  #applyWidths({ cells }: Row): void {
     // Wide columns give way first, since they are the ones that can wrap.
-    const weights = this.widths.map((width) => Math.min(width, (width + UNWRAPPED) / 2));
+    const weights = this.#widths.map((width) => Math.min(width, (width + UNWRAPPED) / 2));
     cells.forEach(({ element }, column) => {
       const weight = weights[column];
       setLength(element, 'width', weight ? `${(100 * weight) / sum(weights)}%` : undefined);

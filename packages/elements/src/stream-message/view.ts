@@ -11,14 +11,14 @@ export interface View<Drawn extends Block = Block> {
 
 /** Remembers how much of a block has been drawn in its final form. */
 export class Progress {
-  private block?: Block;
-  private stable = 0;
+  #block?: Block;
+  #stable = 0;
 
   /** The first item to draw now. Another block than last time is drawn from its start. */
   advance(block: Block): number {
-    const from = block === this.block ? this.stable : 0;
-    this.block = block;
-    this.stable = block.stable;
+    const from = block === this.#block ? this.#stable : 0;
+    this.#block = block;
+    this.#stable = block.stable;
     return from;
   }
 }

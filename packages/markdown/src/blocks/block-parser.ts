@@ -25,64 +25,67 @@ const codeSpanOrClosingTag = /`[^`]*`|(<\/(?:details|summary)>)/gi;
  */
 export class BlockParser {
   readonly tree: Tree;
-  private state: LineState = 'whole';
+  #state: LineState = 'whole';
   /** How many of the open blocks the current line is inside. */
-  private depth = 1;
+  #depth = 1;
+  readonly #definitions: Definitions;
 
-  constructor(private readonly definitions: Definitions) {
+  constructor(definitions: Definitions) {
+    this.#definitions = definitions;
     this.tree = new Tree(definitions);
   }
 
-  private get lineEnd(): string {
-    return this.state === 'whole' ? '\n' : '';
+  get #lineEnd(): string {
+    return this.#state === 'whole' ? '\n' : '';
   }
 
   readLine(source: string, state: LineState): void {
     const { tree } = this;
-    this.state = state;
-    if (state === 'live' && /^[ \t>]*$/.test(source)) return this.anticipateTable(true);
-    if (tree.size > limits.blocks) return this.readAsPlainText(source);
+    this.#state = state;
+    if (state === 'live' && /^[ \t>]*$/.test(source)) return this.#anticipateTable(true);
+    if (tree.size > limits.blocks) return this.#readAsPlainText(source);
 
     const line = new Line(source);
-    this.depth = 1;
-    for (let block; (block = tree.open[this.depth]) && continues(block, line);) this.depth++;
+    this.#depth = 1;
+    for (let block; (block = tree.open[this.#depth]) && continues(block, line);) this.#depth++;
     const { tip } = tree;
-    const reachesTip = this.depth === tree.open.length - 1;
-    if (reachesTip && tip.type === 'code' && this.continueCode(tip, line)) return;
+    const reachesTip = this.#depth === tree.open.length - 1;
+    if (reachesTip && tip.type === 'code' && this.#continueCode(tip, line)) return;
     if (line.isBlank) {
-      tree.closeFrom(this.depth);
+      tree.closeFrom(this.#depth);
       tree.blankFrom = tree.open.findLastIndex(({ type }) => type === 'quote');
       return;
     }
-    if (isProse(tip) && tip.formulaCloser && !openFence(line)) return this.addText(line.text);
-    if (state === 'live' && this.shouldWait(line)) return this.anticipateTable(true);
+    if (isProse(tip) && tip.formulaCloser && !openFence(line)) return this.#addText(line.text);
+    if (state === 'live' && this.#shouldWait(line)) return this.#anticipateTable(true);
 
-    this.readBlocks(line);
+    this.#readBlocks(line);
     tree.blankFrom = Infinity;
-    if (state === 'live') this.anticipateTable(false);
+    if (state === 'live') this.#anticipateTable(false);
   }
 
   /** Adds what follows the head of a very long line. */
   readRest(text: string, state: LineState): void {
     const { tree } = this;
     const { tip } = tree;
-    this.state = state;
-    if (tip.type === 'code') tree.push(tip, text + this.lineEnd);
-    else if (tip.type === 'table') tree.push(tip, tip.items.pop() + text + this.lineEnd);
+    this.#state = state;
+    if (tip.type === 'code') tree.push(tip, text + this.#lineEnd);
+    else if (tip.type === 'table') tree.push(tip, tip.items.pop() + text + this.#lineEnd);
     else if (isProse(tip)) tree.extendProse(tip, text);
     else tree.addParagraph(text, tree.open.length);
     if (tip.type === 'heading' && state === 'whole') tree.close();
   }
 
-  private readAsPlainText(source: string): void {
+  #readAsPlainText(source: string): void {
     const { tree } = this;
     const last = tree.open[1];
     const block = last?.type === 'code' && !last.language ? last : tree.add(code(), 1);
-    tree.push(block, source + this.lineEnd);
+    tree.push(block, source + this.#lineEnd);
   }
 
-  private continueCode(block: Code, line: Line): boolean {
-    const { tree, state } = this;
+  #continueCode(block: Code, line: Line): boolean {
+    const { tree } = this;
+    const state = this.#state;
     if (!block.fence) {
       if (!line.isBlank && line.indent < 4) return false;
     } else if (state === 'live') {
@@ -93,7 +96,7 @@ export class BlockParser {
       return true;
     }
     line.takeIndent(block.indent);
-    const text = block.blanks + line.rest + this.lineEnd;
+    const text = block.blanks + line.rest + this.#lineEnd;
     const isTrailingBlank = !block.fence && line.isBlank;
     block.blanks = isTrailingBlank ? text : '';
     tree.blankFrom = isTrailingBlank ? 0 : Infinity;
@@ -101,7 +104,7 @@ export class BlockParser {
     return true;
   }
 
-  private shouldWait({ text }: Line): boolean {
+  #shouldWait({ text }: Line): boolean {
     const { tip } = this.tree;
     if (tip.type === 'paragraph' && mayBeDelimiterRow(text) && lastLineOf(tip).includes('|')) {
       return true;
@@ -110,43 +113,45 @@ export class BlockParser {
   }
 
   /** Opens the containers that a line starts, then gives the rest to a leaf. */
-  private readBlocks(line: Line): void {
+  #readBlocks(line: Line): void {
     const { tree } = this;
     while (!line.isBlank) {
-      if (line.indent > 3 && !this.isDisclosureTag(line)) {
+      if (line.indent > 3 && !this.#isDisclosureTag(line)) {
         if (isProse(tree.tip)) break;
-        this.continueCode(tree.add(code(), this.depth), line);
+        this.#continueCode(tree.add(code(), this.#depth), line);
         return;
       }
       if (!mayStartBlock.test(line.text)) break;
-      if (this.openLeaf(line)) return;
-      if (!this.openContainer(line)) break;
-      this.depth = tree.open.length;
+      if (this.#openLeaf(line)) return;
+      if (!this.#openContainer(line)) break;
+      this.#depth = tree.open.length;
     }
     if (line.isBlank) return;
 
     const { tip } = tree;
-    if (tip.type === 'table' && this.depth === tree.open.length - 1) {
-      tree.push(tip, line.text + this.lineEnd);
+    if (tip.type === 'table' && this.#depth === tree.open.length - 1) {
+      tree.push(tip, line.text + this.#lineEnd);
       tree.size += tip.columns.length;
       return;
     }
-    const closingTagAt = this.closingTagIn(line.text);
-    this.addText(line.text.slice(0, closingTagAt));
+    const closingTagAt = this.#closingTagIn(line.text);
+    this.#addText(line.text.slice(0, closingTagAt));
     if (closingTagAt) {
       line.takeMarker(closingTagAt);
-      this.readBlocks(line);
+      this.#readBlocks(line);
     }
   }
 
   /** The paragraph that the current line would continue without being lazy. */
-  private get paragraph(): Prose | undefined {
-    const block = this.tree.open[this.depth];
+  get #paragraph(): Prose | undefined {
+    const block = this.tree.open[this.#depth];
     return block?.type === 'paragraph' ? block : undefined;
   }
 
-  private openLeaf(line: Line): boolean {
-    const { tree, paragraph, depth } = this;
+  #openLeaf(line: Line): boolean {
+    const { tree } = this;
+    const paragraph = this.#paragraph;
+    const depth = this.#depth;
     const { text } = line;
     const fence = openFence(line);
     if (fence) {
@@ -156,9 +161,9 @@ export class BlockParser {
     const [, hashes, title = ''] = heading.exec(text) ?? [];
     if (hashes) {
       const block = tree.add(prose('heading', hashes.length), depth);
-      const isHead = this.state === 'head';
+      const isHead = this.#state === 'head';
       tree.extendProse(block, isHead ? title : title.trimEnd().replace(/[ \t]#+$/, ''));
-      if (this.state === 'whole') tree.close();
+      if (this.#state === 'whole') tree.close();
       return true;
     }
     if (paragraph && setextUnderline.test(text) && tree.takeDefinitions(paragraph)) {
@@ -173,13 +178,14 @@ export class BlockParser {
       return true;
     }
     const columns = paragraph && !/^-[ \t]/.test(text) && columnsOf(lastLineOf(paragraph), text);
-    if (columns) this.openTable(paragraph, columns, '\n');
+    if (columns) this.#openTable(paragraph, columns, '\n');
     return Boolean(columns);
   }
 
-  private openContainer(line: Line): boolean {
-    const { tree, depth } = this;
-    if (this.readDisclosureTag(line)) return true;
+  #openContainer(line: Line): boolean {
+    const { tree } = this;
+    const depth = this.#depth;
+    if (this.#readDisclosureTag(line)) return true;
     if (depth >= limits.blockDepth) return false;
     if (takeQuoteMarker(line)) {
       tree.add({ type: 'quote', ...empty() }, depth);
@@ -188,24 +194,25 @@ export class BlockParser {
     const [marker, label] = footnoteMarker.exec(line.text) ?? [];
     if (marker && label) {
       tree.add({ type: 'footnote', label, ...empty() }, depth);
-      this.definitions.add(footnoteKey(label), { href: '' });
+      this.#definitions.add(footnoteKey(label), { href: '' });
       line.takeMarker(marker.length);
       return true;
     }
-    return openItem(tree, line, depth, this.paragraph !== undefined);
+    return openItem(tree, line, depth, this.#paragraph !== undefined);
   }
 
-  private get detailsDepth(): number {
+  get #detailsDepth(): number {
     return this.tree.open.findLastIndex(({ type }) => type === 'details');
   }
 
-  private isDisclosureTag({ text }: Line): boolean {
-    return this.detailsDepth > 0 && disclosureTag.test(text);
+  #isDisclosureTag({ text }: Line): boolean {
+    return this.#detailsDepth > 0 && disclosureTag.test(text);
   }
 
   /** Acts on a `details` or `summary` tag. One that is out of place stays text. */
-  private readDisclosureTag(line: Line): boolean {
-    const { tree, depth } = this;
+  #readDisclosureTag(line: Line): boolean {
+    const { tree } = this;
+    const depth = this.#depth;
     const [tag, written] = disclosureTag.exec(line.text) ?? [];
     if (!tag) return false;
     const name = written?.toLowerCase();
@@ -216,8 +223,8 @@ export class BlockParser {
       tree.add(prose('summary'), tree.open.length);
     } else if (name === '/summary' && tip.type === 'summary') {
       tree.close();
-    } else if (name === '/details' && this.detailsDepth > 0) {
-      tree.closeFrom(this.detailsDepth);
+    } else if (name === '/details' && this.#detailsDepth > 0) {
+      tree.closeFrom(this.#detailsDepth);
     } else {
       return false;
     }
@@ -225,12 +232,12 @@ export class BlockParser {
     return true;
   }
 
-  private closingTagIn(text: string): number | undefined {
-    if (this.detailsDepth < 0) return undefined;
+  #closingTagIn(text: string): number | undefined {
+    if (this.#detailsDepth < 0) return undefined;
     return [...text.matchAll(codeSpanOrClosingTag)].find((match) => match[1] && match.index)?.index;
   }
 
-  private addText(text: string): void {
+  #addText(text: string): void {
     const { tree } = this;
     let block = tree.tip;
     if (isProse(block)) {
@@ -240,12 +247,12 @@ export class BlockParser {
       if (mayBeDefinition && !/^["'(]/.test(text)) tree.takeDefinitions(block);
       tree.extendProse(block, block.items[0] ? `\n${text}` : text);
     } else {
-      block = tree.addParagraph(text, this.depth);
+      block = tree.addParagraph(text, this.#depth);
     }
     block.formulaCloser = formulaCloserAfter(text, block.formulaCloser);
   }
 
-  private openTable(paragraph: Prose, columns: Alignment[], headerEnd: string): void {
+  #openTable(paragraph: Prose, columns: Alignment[], headerEnd: string): void {
     const { tree } = this;
     const header = lastLineOf(paragraph);
     const run = paragraph.items.pop() ?? '';
@@ -256,7 +263,7 @@ export class BlockParser {
   }
 
   /** Shows a line that starts with a pipe as a header, before a delimiter row confirms it. */
-  private anticipateTable(isWhole: boolean): void {
+  #anticipateTable(isWhole: boolean): void {
     const { tip } = this.tree;
     if (tip.type !== 'paragraph' || tip.formulaCloser) return;
     const header = lastLineOf(tip);
@@ -264,7 +271,7 @@ export class BlockParser {
     if (/^\|.*\n/m.test(tip.items.at(-1) ?? '')) return;
     const { length } = splitRow(header, Infinity, !isWhole);
     if (length > limits.tableColumns) return;
-    this.openTable(tip, Array<Alignment>(length).fill(undefined), isWhole ? '\n' : '');
+    this.#openTable(tip, Array<Alignment>(length).fill(undefined), isWhole ? '\n' : '');
   }
 }
 

@@ -4,11 +4,11 @@ export class Line {
   indent = 0;
   /** The rest, from its first visible character. */
   text = '';
-  private space = '';
-  private column = 0;
+  #space = '';
+  #column = 0;
 
   constructor(source: string) {
-    this.measure(source);
+    this.#measure(source);
   }
 
   get isBlank(): boolean {
@@ -17,33 +17,33 @@ export class Line {
 
   /** The rest, with its indentation. */
   get rest(): string {
-    return this.space + this.text;
+    return this.#space + this.text;
   }
 
   /** Takes the indentation and a marker of this many characters. */
   takeMarker(length: number): void {
-    this.column += this.indent + length;
-    this.measure(this.text.slice(length));
+    this.#column += this.indent + length;
+    this.#measure(this.text.slice(length));
   }
 
   /** Takes up to this many columns of indentation. What is left of a split tab becomes spaces. */
   takeIndent(columns: number): void {
     const taken = Math.min(columns, this.indent);
-    const target = this.column + taken;
+    const target = this.#column + taken;
     let index = 0;
-    while (this.column < target) this.column += widthAt(this.space[index++], this.column);
-    this.space = ' '.repeat(this.column - target) + this.space.slice(index);
-    this.column = target;
+    while (this.#column < target) this.#column += widthAt(this.#space[index++], this.#column);
+    this.#space = ' '.repeat(this.#column - target) + this.#space.slice(index);
+    this.#column = target;
     this.indent -= taken;
   }
 
-  private measure(source: string): void {
+  #measure(source: string): void {
     let index = 0;
     this.indent = 0;
     while (source[index] === ' ' || source[index] === '\t') {
-      this.indent += widthAt(source[index++], this.column + this.indent);
+      this.indent += widthAt(source[index++], this.#column + this.indent);
     }
-    this.space = source.slice(0, index);
+    this.#space = source.slice(0, index);
     this.text = source.slice(index);
   }
 }

@@ -13,9 +13,12 @@ export class Tree {
   /** After a blank line, the depth from which it separates blocks. Otherwise infinite. */
   blankFrom = Infinity;
   size = 0;
-  private undo?: () => void;
+  #undo?: () => void;
+  readonly #definitions: Definitions;
 
-  constructor(private readonly definitions: Definitions) {}
+  constructor(definitions: Definitions) {
+    this.#definitions = definitions;
+  }
 
   get tip(): Block {
     return this.open.at(-1) ?? this.root;
@@ -30,11 +33,11 @@ export class Tree {
       length: block.items.length,
       last: block.items.at(-1),
     }));
-    const definitionCount = this.definitions.count;
+    const definitionCount = this.#definitions.count;
     this.open = [...open];
-    this.undo = () => {
+    this.#undo = () => {
       Object.assign(this, { open, blankFrom, size });
-      this.definitions.truncate(definitionCount);
+      this.#definitions.truncate(definitionCount);
       for (const { block, fields, length, last } of saved) {
         Object.assign(block, fields).items.length = length;
         if (last !== undefined) block.items[length - 1] = last;
@@ -43,12 +46,12 @@ export class Tree {
   }
 
   discardDraft(): void {
-    this.undo?.();
-    this.undo = undefined;
+    this.#undo?.();
+    this.#undo = undefined;
   }
 
   push<Item>(block: Block & { items: Item[] }, item: Item): void {
-    if (!this.undo) block.stable = block.items.length;
+    if (!this.#undo) block.stable = block.items.length;
     (block.items as Item[]).push(item);
   }
 
@@ -87,7 +90,7 @@ export class Tree {
   /** Moves link definitions out of a paragraph. Returns whether any text is left. */
   takeDefinitions({ items }: Prose): boolean {
     if (items.length > 1) return true;
-    items[0] = this.definitions.takeFrom(items[0] ?? '');
+    items[0] = this.#definitions.takeFrom(items[0] ?? '');
     return items[0] !== '';
   }
 

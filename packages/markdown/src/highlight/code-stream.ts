@@ -8,40 +8,40 @@ const LINES_PER_CHUNK = 8;
  * depends on the text alone, so the spans are the same however the code was cut into pieces.
  */
 export class CodeStream {
-  private unsettled = '';
-  private settledLines = 0;
-  private startsMidLine = false;
-  private context?: Context;
+  #unsettled = '';
+  #settledLines = 0;
+  #startsMidLine = false;
+  #context?: Context;
 
   constructor(private readonly grammar?: Grammar) {}
 
   /** Lines so far. A final line feed does not start another. */
   get lineCount(): number {
-    return this.settledLines + this.unsettled.replace(/\n$/, '').split('\n').length;
+    return this.#settledLines + this.#unsettled.replace(/\n$/, '').split('\n').length;
   }
 
   /** Adds code. Gives the chunks that this settles, and last the chunk that may still change. */
   write(delta: string): Span[][] {
     const chunks: Span[][] = [];
-    let text = this.unsettled + delta;
+    let text = this.#unsettled + delta;
     for (let length; (length = chunkLength(text)) < text.length; text = text.slice(length)) {
-      chunks.push(this.spansOf(text.slice(0, length), true));
+      chunks.push(this.#spansOf(text.slice(0, length), true));
     }
-    this.unsettled = text;
-    chunks.push(this.spansOf(text, false));
+    this.#unsettled = text;
+    chunks.push(this.#spansOf(text, false));
     return chunks;
   }
 
-  private spansOf(chunk: string, settle: boolean): Span[] {
+  #spansOf(chunk: string, settle: boolean): Span[] {
     const endsLine = chunk.endsWith('\n');
     const lines = (endsLine ? chunk.slice(0, -1) : chunk).split('\n');
     // The end of an overlong line is as plain as its start.
-    const plainStart = this.startsMidLine ? lines.splice(0, 1, '').join('') : '';
-    const result = this.grammar?.resume(lines, this.context);
+    const plainStart = this.#startsMidLine ? lines.splice(0, 1, '').join('') : '';
+    const result = this.grammar?.resume(lines, this.#context);
     if (settle) {
-      this.context = result?.context;
-      this.settledLines += endsLine ? lines.length : lines.length - 1;
-      this.startsMidLine = !endsLine;
+      this.#context = result?.context;
+      this.#settledLines += endsLine ? lines.length : lines.length - 1;
+      this.#startsMidLine = !endsLine;
     }
     if (!result) return chunk ? [{ text: chunk }] : [];
 

@@ -21,9 +21,9 @@ const kindByScope = new Map(
 /** Collects flat spans where highlight.js would build a tree and an HTML string. */
 class SpanEmitter implements Emitter {
   readonly spans: Span[] = [];
-  private readonly kinds: (SpanKind | undefined)[] = [];
+  readonly #kinds: (SpanKind | undefined)[] = [];
 
-  addText(text: string, kind = this.kinds.at(-1)): void {
+  addText(text: string, kind = this.#kinds.at(-1)): void {
     if (!text) return;
     const last = this.spans.at(-1);
     if (last && last.kind === kind) last.text += text;
@@ -33,11 +33,11 @@ class SpanEmitter implements Emitter {
   startScope(scope: string): void {
     const [family = '', member] = scope.split('.');
     const kind = kindByScope.get(`${family}.${member}`) ?? kindByScope.get(family);
-    this.kinds.push(kind === 'plain' ? undefined : (kind ?? this.kinds.at(-1)));
+    this.#kinds.push(kind === 'plain' ? undefined : (kind ?? this.#kinds.at(-1)));
   }
 
   endScope(): void {
-    this.kinds.pop();
+    this.#kinds.pop();
   }
 
   openNode(scope: string): void {

@@ -65,17 +65,20 @@ function textOf(node: Inline): string {
 }
 
 class NodeBuilder {
-  private isPastEnd = false;
+  #isPastEnd = false;
+  readonly #source: string;
+  readonly #atoms: readonly Atom[];
+  readonly #options: InlineOptions;
 
-  constructor(
-    private readonly source: string,
-    private readonly atoms: readonly Atom[],
-    private readonly options: InlineOptions,
-  ) {}
+  constructor(source: string, atoms: readonly Atom[], options: InlineOptions) {
+    this.#source = source;
+    this.#atoms = atoms;
+    this.#options = options;
+  }
 
   build(tokens: readonly MarkedToken[]): Inline[] {
     const nodes: Inline[] = [];
-    for (let index = 0, token; !this.isPastEnd && (token = tokens[index]); index++) {
+    for (let index = 0, token; !this.#isPastEnd && (token = tokens[index]); index++) {
       const [, slash, written] = (token.type === 'html' && inlineTag.exec(token.raw)) || [];
       const type = written?.toLowerCase() as Styled['type'] | undefined;
       const end = type && !slash ? closingTagIndex(tokens, index, type) : undefined;
@@ -85,24 +88,24 @@ class NodeBuilder {
         nodes.push({ type, children: this.build(tokens.slice(index + 1, end)) });
         index = end;
       } else {
-        this.add(nodes, token);
+        this.#add(nodes, token);
       }
     }
     return nodes;
   }
 
-  private childrenOf({ tokens }: Tokens.Generic): Inline[] {
+  #childrenOf({ tokens }: Tokens.Generic): Inline[] {
     return this.build(tokens as MarkedToken[]);
   }
 
-  private add(nodes: Inline[], token: MarkedToken): void {
+  #add(nodes: Inline[], token: MarkedToken): void {
     switch (token.type) {
       case 'em':
       case 'strong':
       case 'del':
-        return append(nodes, { type: token.type, children: this.childrenOf(token) });
+        return append(nodes, { type: token.type, children: this.#childrenOf(token) });
       case 'codespan': {
-        const text = this.literal(token.text);
+        const text = this.#literal(token.text);
         return append(nodes, text && { type: 'code', children: [text] });
       }
       case 'br':
@@ -110,59 +113,64 @@ class NodeBuilder {
       case 'escape':
         return append(nodes, token.text);
       case 'link':
-        return this.addLink(nodes, token);
+        return this.#addLink(nodes, token);
       case 'image': {
-        const alt = this.childrenOf(token).map(textOf).join('');
-        const src = this.attribute(token.href);
-        const title = this.attribute(token.title) || undefined;
+        const alt = this.#childrenOf(token).map(textOf).join('');
+        const src = this.#attribute(token.href);
+        const title = this.#attribute(token.title) || undefined;
         return append(nodes, isSafeImage(src) ? { type: 'image', src, alt, title } : alt);
       }
       case 'html':
-        return append(nodes, this.atomOf(token.raw) ?? this.literal(token.raw));
+        return append(nodes, this.#atomOf(token.raw) ?? this.#literal(token.raw));
       default:
-        return append(nodes, decodeEntities(this.literal(token.raw)));
+        return append(nodes, decodeEntities(this.#literal(token.raw)));
     }
   }
 
-  private addLink(nodes: Inline[], token: Tokens.Link): void {
-    const children = token.autolink ? [this.literal(token.text)] : this.childrenOf(token);
-    const address = token.autolink ? this.literal(token.href) : this.attribute(token.href);
+  #addLink(nodes: Inline[], token: Tokens.Link): void {
+    const children = token.autolink ? [this.#literal(token.text)] : this.#childrenOf(token);
+    const address = token.autolink ? this.#literal(token.href) : this.#attribute(token.href);
     // A browser would read a backslash as a slash.
     const href = address.replaceAll('\\', '%5C');
-    if (this.isPastEnd) {
+    if (this.#isPastEnd) {
       nodes.push({ type: 'link', children });
     } else if (isSafeLink(href)) {
-      nodes.push({ type: 'link', href, title: this.attribute(token.title) || undefined, children });
+      nodes.push({
+        type: 'link',
+        href,
+        title: this.#attribute(token.title) || undefined,
+        children,
+      });
     } else if (token.autolink) {
-      append(nodes, this.literal(token.raw));
+      append(nodes, this.#literal(token.raw));
     } else {
       for (const child of children) append(nodes, child);
     }
   }
 
-  private atomOf(tag: string): Inline | undefined {
-    const node = tag[6] === '\ufdd0' ? this.atoms[Number(tag.slice(7, -2))]?.node : undefined;
+  #atomOf(tag: string): Inline | undefined {
+    const node = tag[6] === '\ufdd0' ? this.#atoms[Number(tag.slice(7, -2))]?.node : undefined;
     if (typeof node !== 'object' || node.type !== 'note') return node;
-    const { links, streaming, onLabel } = this.options;
+    const { links, streaming, onLabel } = this.#options;
     const key = footnoteKey(node.label);
     onLabel(key);
     // Undefined, "[^a-z]" is more likely a pattern than a mark.
     return key in links || (streaming && /^\w+$/.test(node.label)) ? node : undefined;
   }
 
-  private attribute(text: string | null | undefined): string {
-    return text ? decodeEntities(this.literal(text)) : '';
+  #attribute(text: string | null | undefined): string {
+    return text ? decodeEntities(this.#literal(text)) : '';
   }
 
   /** The text as it was written: with atoms put back, and without what repair added. */
-  private literal(text: string): string {
+  #literal(text: string): string {
     const end = text.indexOf(END);
-    if (end >= 0) this.isPastEnd = true;
+    if (end >= 0) this.#isPastEnd = true;
     const shown = end < 0 ? text : text.slice(0, end);
-    if (this.atoms.length === 0) return shown;
+    if (this.#atoms.length === 0) return shown;
     return shown.replace(placeholders, (_, index: string) => {
-      const atom = this.atoms[Number(index)];
-      return this.source.slice(atom?.start, atom?.end);
+      const atom = this.#atoms[Number(index)];
+      return this.#source.slice(atom?.start, atom?.end);
     });
   }
 }

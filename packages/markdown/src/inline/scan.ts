@@ -69,82 +69,85 @@ class Scanner implements Scan {
   readonly openers: Opener[] = [];
   unfinished?: Unfinished;
   isTooDeep = false;
-  private position = 0;
+  #position = 0;
+  readonly #source: string;
+  readonly #live: boolean;
 
-  constructor(
-    private readonly source: string,
-    private readonly live: boolean,
-  ) {}
+  constructor(source: string, live: boolean) {
+    this.#source = source;
+    this.#live = live;
+  }
 
   run(): void {
-    for (let match; !this.unfinished && (match = matchAt(syntax, this.source, this.position));) {
-      this.position = syntax.lastIndex;
-      this.read(match[0], match.index);
+    for (let match; !this.unfinished && (match = matchAt(syntax, this.#source, this.#position));) {
+      this.#position = syntax.lastIndex;
+      this.#read(match[0], match.index);
       this.isTooDeep = this.openers.length > limits.inlineDepth;
       if (this.isTooDeep) return;
     }
   }
 
-  private read(mark: string, start: number): void {
+  #read(mark: string, start: number): void {
     switch (mark[0]) {
       case '`':
-        return this.readCode(mark, start);
+        return this.#readCode(mark, start);
       case '*':
       case '_':
       case '~':
-        return this.readDelimiter(mark, start);
+        return this.#readDelimiter(mark, start);
       case '$':
-        return this.readFormula(mark, start);
+        return this.#readFormula(mark, start);
       case '\\':
-        return mark === '\\(' || mark === '\\[' ? this.readFormula(mark, start) : undefined;
+        return mark === '\\(' || mark === '\\[' ? this.#readFormula(mark, start) : undefined;
       case '!':
       case '[':
-        return this.openBracket(mark, start);
+        return this.#openBracket(mark, start);
       case ']':
-        return this.closeBracket(start);
+        return this.#closeBracket(start);
       case '<':
-        return this.readTag(mark, start);
+        return this.#readTag(mark, start);
       default:
-        if (!mark.includes('://')) this.addAtom(mark, start, this.position);
+        if (!mark.includes('://')) this.#addAtom(mark, start, this.#position);
     }
   }
 
-  private addAtom(node: Inline, start: number, end: number): void {
+  #addAtom(node: Inline, start: number, end: number): void {
     this.atoms.push({ node, start, end });
-    this.position = end;
+    this.#position = end;
   }
 
-  private followsOperand(start: number): boolean {
-    return start > 0 && endsOperand.test(this.source.charAt(start - 1));
+  #followsOperand(start: number): boolean {
+    return start > 0 && endsOperand.test(this.#source.charAt(start - 1));
   }
 
-  private readCode(ticks: string, start: number): void {
+  #readCode(ticks: string, start: number): void {
     const runs = /`+/g;
-    runs.lastIndex = this.position;
-    for (let run; (run = runs.exec(this.source));) {
+    runs.lastIndex = this.#position;
+    for (let run; (run = runs.exec(this.#source));) {
       if (run[0] !== ticks) continue;
-      this.position = runs.lastIndex;
+      this.#position = runs.lastIndex;
       return;
     }
-    if (this.live && !/[A-Za-z]/.test(this.source.charAt(start - 1))) {
+    if (this.#live && !/[A-Za-z]/.test(this.#source.charAt(start - 1))) {
       this.unfinished = { type: 'code', ticks };
     }
   }
 
-  private readFormula(opener: string, start: number): void {
-    const found = formulaAt(this.source, start, opener, this.live);
+  #readFormula(opener: string, start: number): void {
+    const found = formulaAt(this.#source, start, opener, this.#live);
     if (!found) return;
-    this.addAtom(found.formula, start, found.end);
+    this.#addAtom(found.formula, start, found.end);
     if (found.formula.open) this.unfinished = { type: 'formula' };
   }
 
-  private readDelimiter(run: string, start: number): void {
-    const { source, openers } = this;
+  #readDelimiter(run: string, start: number): void {
+    const { openers } = this;
+    const source = this.#source;
     const before = source[start - 1] ?? ' ';
-    const after = source[this.position] ?? ' ';
+    const after = source[this.#position] ?? ' ';
     const isProduct = run === '*' && /\d\d/.test(before + after);
     if (isProduct || run.length > limits.inlineDepth || (run[0] === '~' && run !== '~~')) {
-      return this.addAtom(run, start, this.position);
+      return this.#addAtom(run, start, this.#position);
     }
     let canOpen = flanks(after, before);
     let canClose = flanks(before, after);
@@ -166,43 +169,45 @@ class Scanner implements Scan {
     }
     if (canOpen && left > 0) {
       const isWildcard = run.length === 1 && /[.,;:)/]/.test(after);
-      const likely = !isWildcard && !this.followsOperand(start);
+      const likely = !isWildcard && !this.#followsOperand(start);
       openers.push({ mark: run.slice(0, left), start, likely });
     }
   }
 
-  private openBracket(mark: string, start: number): void {
-    const bracket = this.position - 1;
-    const label = matchAt(footnoteMark, this.source, bracket)?.[1];
-    if (label) return this.addAtom({ type: 'note', label }, bracket, footnoteMark.lastIndex);
-    this.openers.push({ mark, start, likely: mark === '![' || !this.followsOperand(start) });
+  #openBracket(mark: string, start: number): void {
+    const bracket = this.#position - 1;
+    const label = matchAt(footnoteMark, this.#source, bracket)?.[1];
+    if (label) return this.#addAtom({ type: 'note', label }, bracket, footnoteMark.lastIndex);
+    this.openers.push({ mark, start, likely: mark === '![' || !this.#followsOperand(start) });
   }
 
-  private closeBracket(at: number): void {
-    const { source, openers, position } = this;
+  #closeBracket(at: number): void {
+    const { openers } = this;
+    const source = this.#source;
+    const position = this.#position;
     const index = openers.findLastIndex(({ mark }) => mark.endsWith('['));
     const opener = openers[index];
     if (!opener) return;
     if (matchAt(address, source, position)) {
-      this.position = address.lastIndex;
+      this.#position = address.lastIndex;
       openers.length = index;
-    } else if (this.live && matchAt(halfAddress, source, position)) {
+    } else if (this.#live && matchAt(halfAddress, source, position)) {
       this.unfinished = { type: 'address', opener, at };
       openers.length = index;
     } else {
-      if (this.live && opener.likely && matchAt(halfReference, source, position)) {
+      if (this.#live && opener.likely && matchAt(halfReference, source, position)) {
         this.unfinished = { type: 'label', opener, at };
       }
       openers.splice(index, 1);
     }
   }
 
-  private readTag(tag: string, start: number): void {
+  #readTag(tag: string, start: number): void {
     const [, slash, written] = inlineTag.exec(tag) ?? [];
     const name = written?.toLowerCase();
     if (!name) {
       // Only tags and autolinks hide what they hold. In "a <b *c* d> e" it is just a comparison.
-      if (!/^<(?:\S*|[^=]*=["'][^]*)>$/.test(tag)) this.position = start + 1;
+      if (!/^<(?:\S*|[^=]*=["'][^]*)>$/.test(tag)) this.#position = start + 1;
     } else if (slash) {
       const index = this.openers.findLastIndex(({ mark }) => mark === name);
       if (index >= 0) this.openers.length = index;
