@@ -13,8 +13,4 @@ export const limits = {
   blocks: 150_000,
   /** What a code block counts as, since it is an element with a toolbar of its own. */
   blocksPerCodeBlock: 50,
-  /** Characters in a line of code that is still highlighted. */
-  highlightedLine: 1000,
-  /** Lines that are replayed to resume highlighting inside a string or comment. */
-  highlightContext: 96,
 } as const;

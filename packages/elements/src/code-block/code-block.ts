@@ -2,7 +2,8 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult } f
 import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '../../../markdown/src/index.js';
 import { checkPath, copyPath, icon } from '../shared/icon.js';
-import { StringsController } from '../strings/strings-controller.js';
+import { markdownStrings } from '../strings/markdown.js';
+import { OwnStringsController } from '../strings/own-strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
 import { codeBlockStyles } from './code-block.styles.js';
 import { CodeLines } from './code-lines.js';
@@ -39,7 +40,7 @@ export class CodeBlock extends LitElement {
   @state() private isExpanded = false;
   @state() private copyNotice?: 'codeCopied' | 'codeCopyFailed';
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new OwnStringsController(this, markdownStrings);
   readonly #source = new GrowingText();
   #lines?: CodeLines;
   #grammar?: Grammar;

@@ -10,9 +10,13 @@ import {
 import type { Drawing } from './drawing.js';
 import { FenceView } from './fence-view.js';
 import { createFootnote } from './footnotes.js';
+import { Lazy } from './lazy.js';
 import { ProseView } from './prose-view.js';
 import { TableView } from './table-view.js';
 import { Progress, type View } from './view.js';
+
+const LONG_LIST = 64;
+const longList = new Lazy(() => import('./long-list.js'));
 
 /** The document, a quotation, a list, an item, a footnote or a disclosure. */
 export class ContainerView implements View<Container> {
@@ -28,7 +32,7 @@ export class ContainerView implements View<Container> {
   }
 
   draw(block: Container): void {
-    if (block.type === 'list') this.#describeList(block);
+    if (block.type === 'list') this.#prepareList(block);
     for (let index = this.#progress.advance(block), item; (item = block.items[index]); index++) {
       const shown = asMeant(item);
       const kind = kindOf(shown);
@@ -41,10 +45,7 @@ export class ContainerView implements View<Container> {
       const view = this.#createChild(shown, block, index);
       this.#children.push({ kind, view });
       view.draw(shown);
-      if (!view.element) continue;
-      // A list keeps its items as direct children, for screen readers and for copying.
-      if (block.type === 'list') this.element.append(view.element);
-      else appendGrouped(this.element, view.element, index, 'div');
+      if (view.element) this.#place(view.element, block, index);
     }
     this.#removeChildren(block.items.length);
   }
@@ -53,10 +54,22 @@ export class ContainerView implements View<Container> {
     for (const { view } of this.#children) view.dispose();
   }
 
-  #describeList({ marker, loose }: List): void {
+  #place(child: HTMLElement, { type, closed }: Container, index: number): void {
+    const { element } = this;
+    const growing = !closed && index >= LONG_LIST && longList.loaded;
+    if (type !== 'list') appendGrouped(element, child, index, 'div');
+    else if (growing) appendGrouped(element, child, growing.groupedIndex(element, index), 'div');
+    else element.append(child);
+  }
+
+  #prepareList({ marker, loose, items, closed }: List): void {
+    const isLong = items.length > LONG_LIST;
+    if (closed) longList.loaded?.ungroupItems(this.element);
+    else if (isLong) longList.use(this.#drawing);
     const start = parseInt(marker, 10);
     setAttribute(this.element, 'start', start >= 0 && start !== 1 ? String(start) : undefined);
-    setAttribute(this.element, 'class', loose ? 'loose' : undefined);
+    const classes = [loose && 'loose', isLong && 'many'].filter(Boolean).join(' ');
+    setAttribute(this.element, 'class', classes || undefined);
   }
 
   #removeChildren(from: number): void {

@@ -1,8 +1,11 @@
 import { setAttribute, type Definitions } from '../../../markdown/src/index.js';
-import type { StringKey, StringsController } from '../strings/strings-controller.js';
+import type { markdownStrings } from '../strings/markdown.js';
+import type { OwnStringsController } from '../strings/own-strings-controller.js';
 import type { FenceView } from './fence-view.js';
 import type { InlineView } from './inline-view.js';
 
+type StringKey = keyof typeof markdownStrings;
+type StringsController = OwnStringsController<StringKey>;
 type Values = Record<string, string>;
 
 /** What the views of one message share. */

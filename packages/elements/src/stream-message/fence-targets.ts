@@ -35,13 +35,18 @@ export function codeBlockTarget(drawing: Drawing): FenceTarget {
   };
 }
 
-export function diffPanelTarget(): FenceTarget {
-  const element = createElement('diff-panel', { part: 'diff-panel' });
+export function diffPanelTarget(drawing: Drawing): FenceTarget {
+  const element = createElement('diff-panel', {
+    part: 'diff-panel',
+    exportparts: 'file-header, patch-actions',
+  });
+  const { fold } = element;
   return {
     element,
     write({ text, replaces }, { closed, terminated }) {
       if (replaces) element.patch = text;
       else if (text) element.appendText(text);
+      element.fold = drawing.foldCode === 0 ? 0 : fold;
       element.streaming = !closed;
       element.incomplete = closed && !terminated;
     },

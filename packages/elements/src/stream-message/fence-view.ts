@@ -58,6 +58,7 @@ export class FenceView implements View<Code> {
     this.#block = undefined;
     this.#removeTarget();
     this.#drawing.fences.delete(this);
+    this.#drawing.touched.delete(this);
   }
 
   #removeTarget(): void {
@@ -78,7 +79,7 @@ export class FenceView implements View<Code> {
     } else if (this.#showsAsCode || !isDiff(block)) {
       target = codeBlockTarget(this.#drawing);
     } else if (customElements.get('diff-panel')) {
-      target = diffPanelTarget();
+      target = diffPanelTarget(this.#drawing);
     } else {
       return this.#loadDiffPanel();
     }

@@ -1,7 +1,5 @@
-import { css } from 'lit';
-
 /** What Temml's MathML needs beyond a browser's defaults. It loads with the typesetter. */
-export const mathStyles = css`
+export const mathStyles = `
   math {
     font-family: 'Cambria Math', 'STIX Two Math', 'Noto Sans Math', 'Latin Modern Math', math;
     font-size: 1.15em;

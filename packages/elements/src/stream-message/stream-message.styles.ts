@@ -11,10 +11,12 @@ export const streamMessageStyles = css`
     white-space: normal;
   }
 
+  /* Style containment would restart a list's numbers. */
   .group,
-  .run {
-    contain: content;
-    overflow-clip-margin: 4px;
+  .run,
+  .many {
+    contain: layout paint;
+    overflow-clip-margin: 1.5em;
   }
 
   .run {
@@ -96,30 +98,29 @@ export const streamMessageStyles = css`
 
   ul,
   ol {
+    --_item-gap: 3px;
     padding: 0;
   }
 
-  li {
-    margin-block-start: 3px;
-    margin-inline-start: 1.6em;
+  .loose {
+    --_item-gap: ${token.paragraphGap};
   }
 
-  ol > li {
-    margin-inline-start: 2em;
+  li {
+    margin-block-start: var(--_item-gap);
+    margin-inline-start: 1.8em;
   }
 
   li::marker {
     color: ${token.textFaint};
   }
 
-  li > ul,
-  li > ol,
-  li:first-child {
+  li > :is(ul, ol) {
     margin-block-start: 3px;
   }
 
-  .loose > li + li {
-    margin-block-start: ${token.paragraphGap};
+  :is(ul, ol) > :first-child {
+    margin-block-start: 0;
   }
 
   .task {

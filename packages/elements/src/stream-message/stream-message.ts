@@ -2,7 +2,8 @@ import { LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { createElement, MarkdownStream } from '../../../markdown/src/index.js';
 import { GrowingText } from '../code-block/growing-text.js';
-import { StringsController } from '../strings/strings-controller.js';
+import { markdownStrings } from '../strings/markdown.js';
+import { OwnStringsController } from '../strings/own-strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
 import { ContainerView } from './container-view.js';
 import { Drawing } from './drawing.js';
@@ -26,6 +27,8 @@ const SLICE = 65_536;
  * @csspart code-header - The bar at the top of a code block.
  * @csspart code - The `pre` of a code block.
  * @csspart diff-panel - Each `<diff-panel>`.
+ * @csspart file-header - The bar above each file of a diff.
+ * @csspart patch-actions - The controls of a patch under review.
  */
 export class StreamMessage extends LitElement {
   static override styles = [baseStyles, streamMessageStyles];
@@ -45,7 +48,7 @@ export class StreamMessage extends LitElement {
   /** Lines shown before a fence folds. `0` never folds. */
   @property({ type: Number, attribute: 'fold-code' }) foldCode = 8;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new OwnStringsController(this, markdownStrings);
   readonly #source = new GrowingText();
   #stream = new MarkdownStream();
   readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings);

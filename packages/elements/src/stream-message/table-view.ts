@@ -1,16 +1,14 @@
 import { createElement, setAttribute, splitRow, type Table } from '../../../markdown/src/index.js';
 import type { Drawing } from './drawing.js';
 import { InlineView } from './inline-view.js';
+import { Lazy } from './lazy.js';
 import { Progress, type View } from './view.js';
 
 /** Up to this many rows, the browser sizes the columns. The same rows then fix them for the rest. */
 const AUTO_ROWS = 40;
 const ROWS_PER_GROUP = 24;
-/** Column widths in characters: the padding, the most that never wraps, and the most that counts. */
-const PADDING = 4;
-const UNWRAPPED = 20;
-const WIDEST = 60;
 
+const longTable = new Lazy(() => import('./long-table.js'));
 const rightToLeft = /[\u0590-\u08ff]/;
 
 interface Row {
@@ -18,16 +16,12 @@ interface Row {
   cells: { element: HTMLElement; text: InlineView }[];
 }
 
-/**
- * One table, however long. A browser lays out all rows when one changes, so in a long table each
- * row group becomes a fixed layout of its own, and roles keep the whole a table for screen readers.
- */
+/** One table, however long. Its roles are explicit, because a long one changes its `display`. */
 export class TableView implements View<Table> {
   readonly element = createElement('div', { class: 'table', dir: 'auto', tabindex: '0' });
   readonly #table = createElement('table', { role: 'table', part: 'table' });
   readonly #progress = new Progress();
   readonly #rows: Row[] = [];
-  #widths: number[] = [];
   readonly #drawing: Drawing;
 
   constructor(drawing: Drawing) {
@@ -50,11 +44,11 @@ export class TableView implements View<Table> {
         setAttribute(element, 'dir', index > 0 && rightToLeft.test(cell) ? 'auto' : undefined);
         text.draw(cell, live && column === cells.length - 1);
       });
-      if (from > AUTO_ROWS && startsGroup(index)) this.#applyWidths(row);
+      const group = startsGroup(index) && row.element.parentElement;
+      if (group) longTable.loaded?.sizeGroup(this.#table, group);
     }
     this.#removeRows(items.length);
-    if (from <= AUTO_ROWS && (items.length > AUTO_ROWS || this.#widths.length > 0))
-      this.#fixWidths();
+    if (from <= AUTO_ROWS) this.#fixColumns(block);
   }
 
   dispose(): void {
@@ -78,6 +72,7 @@ export class TableView implements View<Table> {
       row.append(element);
       cells.push({ element, text: new InlineView(element, this.#drawing) });
     }
+    if (cells.length === count) return;
     for (const { element, text } of cells.splice(count)) {
       element.remove();
       text.dispose();
@@ -91,39 +86,18 @@ export class TableView implements View<Table> {
     }
   }
 
-  /** Widths come from the length of the text, which needs no layout and is the same every time. */
-  #fixWidths(): void {
-    const sample = this.#rows.length > AUTO_ROWS ? this.#rows.slice(0, AUTO_ROWS) : [];
-    this.#widths = (sample[0]?.cells ?? []).map((_, column) => {
-      const lengths = sample.map(({ cells }) => widthOf(cells[column]?.element.textContent ?? ''));
-      return Math.min(WIDEST, Math.max(...lengths)) + PADDING;
-    });
-    const least = sum(this.#widths.map((width) => Math.min(width, UNWRAPPED)));
-    setAttribute(this.#table, 'class', least ? 'long' : undefined);
-    setLength(this.#table, 'min-width', least ? `${least}ch` : undefined);
-    this.#rows.forEach((row, index) => startsGroup(index) && this.#applyWidths(row));
-  }
-
-  #applyWidths({ cells }: Row): void {
-    // Wide columns give way first, since they are the ones that can wrap.
-    const weights = this.#widths.map((width) => Math.min(width, (width + UNWRAPPED) / 2));
-    cells.forEach(({ element }, column) => {
-      const weight = weights[column];
-      setLength(element, 'width', weight ? `${(100 * weight) / sum(weights)}%` : undefined);
+  /** Fixes the columns of a long table, and frees those of one that has become short. */
+  #fixColumns(block: Table): void {
+    if (block.items.length <= AUTO_ROWS && !this.#table.className) return;
+    longTable.use(this.#drawing, ({ fixColumns }) => {
+      const sample = this.#rows.length > AUTO_ROWS ? block.items.slice(0, AUTO_ROWS) : [];
+      fixColumns(
+        this.#table,
+        sample.map((row) => splitRow(row, block.columns.length)),
+      );
     });
   }
 }
 
 const startsGroup = (index: number): boolean =>
   index < 2 || (index >= AUTO_ROWS && (index - AUTO_ROWS) % ROWS_PER_GROUP === 0);
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
-
-/** East Asian characters are twice as wide. */
-const widthOf = (text: string): number => text.replace(/[\u2e80-\ud7ff]/g, '..').length;
-
-/** Through the style object, which a strict Content Security Policy allows. */
-function setLength(element: HTMLElement, property: string, value: string | undefined): void {
-  if (value) element.style.setProperty(property, value);
-  else if (element.hasAttribute('style')) element.removeAttribute('style');
-}

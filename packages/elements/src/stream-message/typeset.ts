@@ -19,13 +19,17 @@ function completed(tex: string): string {
   return `${whole} ${closers.join('')}`;
 }
 
+let sheet: CSSStyleSheet | undefined;
+
+function adoptStyles(root: ShadowRoot): void {
+  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(mathStyles);
+  if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
+}
+
 /** Draws a formula as MathML. A faulty one shows as its source, once it is complete. */
 export function typeset(element: HTMLElement, formula: Formula, root: ShadowRoot | null): void {
   const { tex, display, open } = formula;
-  const sheet = mathStyles.styleSheet;
-  if (root && sheet && !root.adoptedStyleSheets.includes(sheet)) {
-    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  }
+  if (root) adoptStyles(root);
   const scratch = document.createElement('span');
   try {
     const options = { displayMode: display, throwOnError: true, maxSize: MAX_SIZE };

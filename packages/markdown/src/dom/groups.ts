@@ -15,7 +15,8 @@ export function appendGrouped(
   const grouped = index - GROUP_SIZE;
   let target = parent;
   for (const capacity of grouped < 0 ? [] : [GROUP_SIZE ** 2, GROUP_SIZE]) {
-    if (grouped % capacity === 0) target.append(createElement(groupTag, { class: 'group' }));
+    if (grouped % capacity === 0)
+      target.append(createElement(groupTag, { class: 'group', role: 'none' }));
     target = target.lastElementChild ?? target;
   }
   target.append(child);

@@ -1,7 +1,11 @@
 import type { CompiledMode, Emitter, LanguageFn } from 'highlight.js';
 import core from 'highlight.js/lib/core';
-import { limits } from '../limits.js';
 import type { Context, Grammar, Span, SpanKind } from './spans.js';
+
+/** A longer line stays plain, because the patterns of most grammars take quadratic time on it. */
+const LONGEST_LINE = 1000;
+/** Lines that are replayed to resume inside a string or comment. */
+const LONGEST_CONTEXT = 96;
 
 const scopesByKind: Record<SpanKind | 'plain', string> = {
   keyword: 'keyword doctag name selector-tag template-tag bullet variable.language meta',
@@ -84,8 +88,7 @@ function modePath(mode: CompiledMode | undefined): string {
 const awaitsLines = /<<[-~]?['"]?([A-Z_]{2,})\b(?![^]*\n\s*\1\b)|[:-] ([|>])[+-]?\n$/;
 
 function highlight(language: string, source: readonly string[]): Highlighted {
-  // The patterns of most grammars take quadratic time on a long line.
-  const isTooLong = (line: string): boolean => line.length > limits.highlightedLine;
+  const isTooLong = (line: string): boolean => line.length > LONGEST_LINE;
   const code = source.map((line) => (isTooLong(line) ? '\n' : `${line}\n`)).join('');
   const result = hljs.highlight(code, { language, ignoreIllegals: true });
   const spans = result.errorRaised ? [{ text: code }] : (result._emitter as SpanEmitter).spans;
@@ -122,7 +125,7 @@ function contextAfter(before: Context, lines: readonly string[], result: Highlig
   if (!state) return { lines: [], state };
   const kind = lineEnds.at(-1);
   const stayedInside = !kind || lineEnds.slice(before.lines.length).every((end) => end === kind);
-  const isFull = before.lines.length >= limits.highlightContext;
+  const isFull = before.lines.length >= LONGEST_CONTEXT;
   if (state === before.state && (stayedInside || isFull)) return before;
   return isFull ? { lines: [], state: '' } : { lines: [...before.lines, ...lines], state };
 }
