@@ -10,7 +10,7 @@ export function isContent(event: AgentEvent): boolean {
     case 'message.end':
       return event.finishReason === 'refusal' || event.finishReason === 'length';
     case 'custom':
-      return !event.transient;
+      return !event.transient && event.data !== undefined;
     default:
       return /^(tool\.|ask\.opened|source|file|plan|notice|message\.added|snapshot)/.test(
         event.type,

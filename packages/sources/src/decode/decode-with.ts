@@ -2,7 +2,7 @@ import { Observable, defer, takeWhile, type Subscriber } from 'rxjs';
 import type { AgentEvent, Diagnostic, RunError } from '../../../core/src/index.js';
 import { chunksOf, type Body } from './body.js';
 import { silence, thrownError } from './errors.js';
-import type { Format } from './format.js';
+import type { Format, Prior } from './format.js';
 import { StreamDecoder } from './stream-decoder.js';
 import { createWatchdog } from './watchdog.js';
 
@@ -60,11 +60,12 @@ export function decodeWith(
   formats: readonly Format[],
   body: Body,
   { thinkTags, silenceTimeout, onDiagnostic }: ReadOptions = {},
+  prior?: Prior,
 ): Observable<AgentEvent> {
   return new Observable((subscriber) => {
     const onEvent = (event: AgentEvent): void => subscriber.next(event);
     onEvent({ type: 'run.started' });
-    const decoder = new StreamDecoder({ formats, thinkTags, onEvent, onDiagnostic });
+    const decoder = new StreamDecoder({ formats, thinkTags, prior, onEvent, onDiagnostic });
     feed(body, decoder, subscriber, silenceTimeout);
   });
 }

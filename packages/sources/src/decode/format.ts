@@ -1,3 +1,4 @@
+import type { Message } from '../../../core/src/index.js';
 import type { Fields } from '../json.js';
 import type { Output } from './output.js';
 
@@ -13,6 +14,14 @@ export interface Decoder {
   end?(isClean: boolean): void;
 }
 
+/** What a stream carries on from, when it answers a request that we made. */
+export interface Prior {
+  /** The state that the backend shares with the page. */
+  readonly state?: unknown;
+  /** What earlier responses of the same run said. */
+  readonly reply?: Message | null;
+}
+
 export interface Format {
   readonly name: string;
   /** Its models are known to write their reasoning between `<think>` tags. */
@@ -21,5 +30,5 @@ export interface Format {
   readonly isFallback?: boolean;
   /** Whether this event can only be the protocol's own. */
   detect(data: Fields, event?: string): boolean;
-  createDecoder(output: Output): Decoder;
+  createDecoder(output: Output, prior: Prior): Decoder;
 }

@@ -27,6 +27,10 @@ export interface Progress {
   report(code: string, message: string): void;
 }
 
+/** An output for what arrives whole, and so has no stream to end. */
+export const outputTo = (emit: Progress['emit'], report: Progress['report'] = () => {}): Output =>
+  new Output({ stage: 'open', emit, report });
+
 export type CallStart = Omit<EventOf<'tool.start'>, 'type'>;
 
 /** Where a decoder writes. Its methods take fields as they arrived, and skip what is empty. */
@@ -50,6 +54,8 @@ export class Output {
 
   emit(event: AgentEvent): void {
     const parentCallId = this.#parentCallId;
+    if (event.type === 'tool.start') this.#inputLengths.delete(event.callId);
+    if (event.type === 'tool.input') this.#countInput(event);
     this.#progress.emit(compact(parentCallId === undefined ? event : { parentCallId, ...event }));
   }
 
@@ -93,19 +99,12 @@ export class Output {
   }
 
   startCall(call: CallStart): void {
-    this.#inputLengths.delete(call.callId);
     this.emit({ type: 'tool.start', ...call });
   }
 
   callInput(callId: string, value: unknown): void {
     const delta = string(value);
-    if (!delta) return;
-    const length = (this.#inputLengths.get(callId) ?? 0) + delta.length;
-    if (length > limits.toolInputLength) {
-      throw new LimitError("A tool's input", limits.toolInputLength);
-    }
-    this.#inputLengths.set(callId, length);
-    this.emit({ type: 'tool.input', callId, delta });
+    if (delta) this.emit({ type: 'tool.input', callId, delta });
   }
 
   hasCallInput(callId: string): boolean {
@@ -144,5 +143,13 @@ export class Output {
 
   report(code: string, message: string): void {
     this.#progress.report(code, message);
+  }
+
+  #countInput({ callId, delta }: EventOf<'tool.input'>): void {
+    const length = (this.#inputLengths.get(callId) ?? 0) + delta.length;
+    if (length > limits.toolInputLength) {
+      throw new LimitError("A tool's input", limits.toolInputLength);
+    }
+    this.#inputLengths.set(callId, length);
   }
 }

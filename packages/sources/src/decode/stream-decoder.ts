@@ -13,13 +13,14 @@ import { thinkTagFilter } from '../text/think-tags.js';
 import { bytesOf } from './body.js';
 import { isContent } from './content.js';
 import * as errors from './errors.js';
-import type { Decoder, Format } from './format.js';
+import type { Decoder, Format, Prior } from './format.js';
 import { Output, type Progress } from './output.js';
 
 export interface DecoderSetting {
   /** The candidates. With only one, nothing is detected. */
   readonly formats: readonly Format[];
   readonly thinkTags?: boolean;
+  readonly prior?: Prior;
   onEvent(event: AgentEvent): void;
   onDiagnostic?(diagnostic: Diagnostic): void;
 }
@@ -36,14 +37,17 @@ export class StreamDecoder {
   readonly reader: BodyReader;
   readonly progress: Progress;
   format: Format | undefined;
+  /** At least one frame made sense. */
+  hasUnderstood = false;
   /** The frame being read, or the last one. */
   frame: Frame | undefined;
+  /** Where the stream stated its error. */
+  errorLine: number | undefined;
   readonly #setting: DecoderSetting;
   readonly #errorFrames: Frame[] = [];
   #forward: (event: AgentEvent) => void;
   #decoder: Decoder | undefined;
   #firstSkipped: string | undefined;
-  #hasUnderstood = false;
   #hasContent = false;
 
   constructor(setting: DecoderSetting) {
@@ -80,11 +84,20 @@ export class StreamDecoder {
     let broken = cause;
     try {
       if (cause?.code !== 'limit') this.reader.end();
+      this.#readAsTextIfUnknown();
       this.#decoder?.end?.(!cause);
     } catch (thrown) {
       broken ??= errors.thrownError(thrown, true);
     }
     this.#forward({ type: 'run.ended', ...this.#outcome(broken) });
+  }
+
+  /** A reply labelled as plain text may well begin with JSON, if that is what the model wrote. */
+  #readAsTextIfUnknown(): void {
+    const { plainText } = this.reader;
+    if (!plainText || this.hasUnderstood || this.progress.error) return;
+    this.hasUnderstood = this.#decoder?.readText !== undefined;
+    this.#decoder?.readText?.(plainText);
   }
 
   #outcome(cause: RunError | undefined): Omit<EventOf<'run.ended'>, 'type'> {
@@ -102,14 +115,14 @@ export class StreamDecoder {
     const { stage } = this.progress;
     if (cause && (stage !== 'over' || cause.code === 'limit')) return cause;
     if (this.reader.framing === 'html') return errors.htmlError(this.#errorFrames[0]?.text ?? '');
-    if (!this.#hasUnderstood && this.#firstSkipped !== undefined) {
+    if (!this.hasUnderstood && this.#firstSkipped !== undefined) {
       const expected = this.format && !this.format.isFallback ? this.format.name : 'a known';
       const message = `The reply is not in ${expected} format. It begins: ${this.#firstSkipped}`;
       return /^[{[]/.test(this.#firstSkipped) && this.frame?.value === undefined
         ? errors.cutOff
         : { code: 'unknown-format', message };
     }
-    if (this.#hasUnderstood && stage === 'open') return errors.cutOff;
+    if (this.hasUnderstood && stage === 'open') return errors.cutOff;
     return this.#hasContent ? undefined : errors.noContent;
   }
 
@@ -129,6 +142,7 @@ export class StreamDecoder {
       if (thrown instanceof LimitError) throw thrown;
       this.#skip('malformed-event', `an event (${describeError(thrown).message})`, frame);
     }
+    if (this.progress.error) this.errorLine ??= frame.line;
   }
 
   #interpret(frame: Frame): void {
@@ -138,12 +152,13 @@ export class StreamDecoder {
     if (!this.format || this.format.isFallback) this.#detect(frame);
     const decoder = this.#decoder;
     if (isObject(value) && decoder?.read(value, event)) {
-      this.#hasUnderstood = true;
+      this.hasUnderstood = true;
+      this.reader.plainText = undefined;
     } else if (errors.isErrorFrame(frame)) {
       this.progress.error ??= errors.errorOf(value ?? text);
       this.progress.stage = 'over';
     } else if (decoder?.readText && this.#isText(frame)) {
-      this.#hasUnderstood = true;
+      this.hasUnderstood = true;
       decoder.readText(typeof value === 'string' ? value : text, event);
     } else if (!isKeepAlive(frame)) {
       if (isObject(value)) this.#skip('unknown-event', 'an unknown event', frame);
@@ -170,10 +185,10 @@ export class StreamDecoder {
   }
 
   #use(format: Format): void {
-    const { thinkTags = format.thinkTags, onEvent } = this.#setting;
+    const { thinkTags = format.thinkTags, onEvent, prior = {} } = this.#setting;
     this.format = format;
     this.#forward = thinkTags ? thinkTagFilter(onEvent).push : onEvent;
-    this.#decoder = format.createDecoder(new Output(this.progress));
+    this.#decoder = format.createDecoder(new Output(this.progress), prior);
   }
 
   #skip(code: string, subject: string, frame: Frame): void {

@@ -1,9 +1,38 @@
 import type { Format } from '../decode/format.js';
+import { acp } from './acp/format.js';
+import { agUi } from './ag-ui/format.js';
+import { aiSdk } from './ai-sdk/format.js';
 import { anthropic } from './anthropic/format.js';
+import { arbiter } from './arbiter/format.js';
+import { claudeCode } from './claude-code/format.js';
+import { codex } from './codex/format.js';
+import { gemini } from './gemini/format.js';
+import { json } from './json/format.js';
+import { liveturn } from './liveturn/format.js';
+import { ollama } from './ollama/format.js';
 import { openaiChat } from './openai-chat/format.js';
+import { openaiResponses } from './openai-responses/format.js';
+import { pi } from './pi/format.js';
+import { text } from './text/format.js';
 
 /** In the order in which they are tried. */
-const formats = [anthropic, openaiChat] as const;
+const formats = [
+  anthropic,
+  openaiChat,
+  openaiResponses,
+  gemini,
+  ollama,
+  arbiter,
+  aiSdk,
+  agUi,
+  acp,
+  pi,
+  claudeCode,
+  codex,
+  liveturn,
+  json,
+  text,
+] as const;
 
 export type FormatName = (typeof formats)[number]['name'];
 

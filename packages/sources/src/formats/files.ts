@@ -14,3 +14,12 @@ export function attachmentOf(file: {
   const url = address ?? (base64 && `data:${mediaType};base64,${base64}`);
   return url ? { url, mediaType, ...(name && { name }) } : undefined;
 }
+
+export function textFileOf(text: unknown, name: unknown): Attachment | undefined {
+  // Passing through UTF-8 mends half a surrogate pair, on which `encodeURIComponent` throws.
+  const content = new TextDecoder().decode(new TextEncoder().encode(string(text)));
+  return attachmentOf({
+    url: `data:text/plain;charset=utf-8,${encodeURIComponent(content)}`,
+    name,
+  });
+}

@@ -17,6 +17,8 @@ export interface Head {
 export class BodyReader {
   head: Head = { status: 200, statusText: '', contentType: '' };
   framing: Framing | undefined;
+  /** All of a body that is labelled as plain text but opens like JSON, until that is settled. */
+  plainText: string | undefined;
   readonly #sink: FrameSink;
   readonly #expected: 'text' | 'events' | undefined;
   readonly #text = new TextReader();
@@ -39,12 +41,16 @@ export class BodyReader {
   }
 
   #read(text: string, isLast: boolean): void {
+    if (this.plainText !== undefined) checkEventLength((this.plainText += text).length);
     if (this.#framer) return this.#framer.push(text);
     this.#opening += text;
     const opening = sniff(this.#opening, this.head.contentType, isLast);
     if (opening === 'headers') return this.#readHeaders(isLast);
     if (!opening) return;
     this.framing = this.#reconcile(opening);
+    if (this.framing === 'json' && this.head.contentType.includes('text/plain')) {
+      this.plainText = this.#opening;
+    }
     this.#framer = this.#createFramer(this.framing);
     this.#framer.push(this.#opening);
     this.#opening = '';

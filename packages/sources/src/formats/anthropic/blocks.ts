@@ -1,8 +1,9 @@
-import type { FinishReason, Usage } from '../../../../core/src/index.js';
+import type { Attachment, FinishReason, Usage } from '../../../../core/src/index.js';
 import type { Output } from '../../decode/output.js';
 import { lookUp, number, object, objects, string, sum, unlessEmpty } from '../../json.js';
 import type { Fields } from '../../json.js';
-import { attachmentOf } from '../files.js';
+import { attachmentOf, textFileOf } from '../files.js';
+import { compactionNotice } from '../notices.js';
 import { toolEnd, unwrapText } from '../tool-results.js';
 
 /** A content block that has started. */
@@ -113,11 +114,15 @@ function startCompaction(block: Fields, output: Output): Block {
       summary += string(delta.content) ?? '';
       return delta.type === 'compaction_delta';
     },
-    stop() {
-      const text = 'Earlier messages were summarised.';
-      output.emit({ type: 'notice', topic: 'compaction', text, detail: string(summary) });
-    },
+    stop: () => output.emit(compactionNotice(summary)),
   };
+}
+
+function fileOf({ type, source, title: name }: Fields): Attachment | undefined {
+  const { type: encoding, url, data, media_type: stated } = object(source);
+  if (encoding === 'text') return textFileOf(data, name);
+  const mediaType = stated ?? (type === 'image' ? 'image/*' : 'application/pdf');
+  return attachmentOf({ url, base64: data, mediaType, name });
 }
 
 /** Begins a block of any kind. Undefined if the kind is unknown. */
@@ -134,17 +139,9 @@ export function startBlock(block: Fields, output: Output, partId: string): Block
     case 'compaction':
       return startCompaction(block, output);
     case 'image':
-    case 'document': {
-      const {
-        url,
-        data,
-        media_type: mediaType = type === 'image' && 'image/*',
-      } = object(block.source);
-      const isText = object(block.source).type === 'text';
-      const address = isText ? `data:text/plain,${encodeURIComponent(String(data))}` : url;
-      output.file(attachmentOf({ url: address, base64: data, mediaType, name: block.title }));
+    case 'document':
+      output.file(fileOf(block));
       return {};
-    }
     case 'fallback':
       output.emit({ type: 'message.update', model: string(object(block.to).model ?? block.to) });
       return {};

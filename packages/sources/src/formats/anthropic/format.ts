@@ -8,7 +8,7 @@ const impliedBlocks = new Map<unknown, Fields>([
   ['thinking_delta', { type: 'thinking' }],
 ]);
 
-class AnthropicDecoder implements Decoder {
+export class AnthropicDecoder implements Decoder {
   readonly #output: Output;
   readonly #blocks = new Map<unknown, Block>();
   #usage: Record<string, unknown> = {};

@@ -1,0 +1,4 @@
+import { decoderFor } from '../../decode/decode-with.js';
+import { agUi } from './format.js';
+
+export const decode = decoderFor(agUi);

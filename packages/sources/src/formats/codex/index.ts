@@ -1,0 +1,4 @@
+import { decoderFor } from '../../decode/decode-with.js';
+import { codex } from './format.js';
+
+export const decode = decoderFor(codex);

@@ -1,0 +1,4 @@
+import { decoderFor } from '../../decode/decode-with.js';
+import { json } from './format.js';
+
+export const decode = decoderFor(json);

@@ -1,0 +1,4 @@
+import { decoderFor } from '../../decode/decode-with.js';
+import { liveturn } from './format.js';
+
+export const decode = decoderFor(liveturn);
