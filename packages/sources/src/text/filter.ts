@@ -73,7 +73,13 @@ export function operatorOf(
     new Observable((subscriber) => {
       const filter = createFilter((event) => subscriber.next(event));
       return source.subscribe({
-        next: filter.push,
+        next(event) {
+          try {
+            filter.push(event);
+          } catch (error) {
+            subscriber.error(error);
+          }
+        },
         error(error) {
           filter.flush(false);
           subscriber.error(error);
