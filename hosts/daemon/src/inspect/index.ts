@@ -1,0 +1,72 @@
+import { open } from 'node:fs/promises';
+import { parseArgs } from 'node:util';
+import { describeError } from '../../../../packages/core/src/index.js';
+import { inspectStream, type FormatName } from '../../../../packages/sources/src/index.js';
+import { reportOf } from './report.js';
+import { summaryOf } from './summary.js';
+
+const usage = `Usage: liveturn inspect FILE [--summary] [--format NAME]
+
+Explains a saved stream: its format, its events, and what was wrong on which line.
+FILE may be - for standard input, and may begin with the headers that curl -i prints.
+
+  --summary      Print only the JSON { text, thinking, tools, error }
+  --format NAME  Read it as this format, instead of detecting one
+`;
+
+const options = {
+  summary: { type: 'boolean' },
+  format: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+class UnreadableError extends Error {}
+
+const reasons = new Map([
+  ['ENOENT', 'there is no such file'],
+  ['EACCES', 'permission is denied'],
+]);
+
+async function openInput(path: string): Promise<AsyncIterable<unknown>> {
+  if (path === '-') return process.stdin;
+  try {
+    const file = await open(path);
+    if (!(await file.stat()).isDirectory()) return file.createReadStream();
+    await file.close();
+    throw new Error('it is a folder');
+  } catch (thrown) {
+    const { code = '', message } = describeError(thrown);
+    throw new UnreadableError(`Cannot read ${path}: ${reasons.get(code) ?? message}.`);
+  }
+}
+
+/** Resolves once written, so that exiting loses nothing. A reader such as `head` may leave early. */
+function print(stream: NodeJS.WriteStream, text: string): Promise<void> {
+  stream.once('error', () => {});
+  return new Promise((resolve) => stream.write(text, () => resolve()));
+}
+
+async function explain(args: string[]): Promise<string> {
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [path, ...extra] = positionals;
+  if (values.help) return usage;
+  if (path === undefined || extra.length > 0)
+    throw new Error('Name one file, or - for standard input.');
+  const format = values.format as FormatName | undefined;
+  const inspection = await inspectStream(await openInput(path), { format, silenceTimeout: 0 });
+  return values.summary
+    ? `${JSON.stringify(summaryOf(inspection), null, 2)}\n`
+    : reportOf(inspection);
+}
+
+/** Runs `liveturn inspect`. The exit code is 0 if the stream was read, 1 if not, and 2 for bad usage. */
+export async function inspect(args: string[]): Promise<number> {
+  try {
+    await print(process.stdout, await explain(args));
+    return 0;
+  } catch (error) {
+    const isUsage = !(error instanceof UnreadableError);
+    await print(process.stderr, `${describeError(error).message}\n${isUsage ? `\n${usage}` : ''}`);
+    return isUsage ? 2 : 1;
+  }
+}
