@@ -1,7 +1,8 @@
 import type { FilePatch } from './model.js';
 
 const escapes: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
-const quotedName = /^"((?:[^"\\]|\\.)*)"/;
+/** The bound keeps an absurd name from overflowing the stack. */
+const quotedName = /^"((?:[^"\\]|\\.){0,20000})"/;
 const timestamp = / \d{4}-\d\d-\d\d[ T]\d\d:\d\d.*$/;
 const noFile = /^([ab]\/)?\/?dev\/null$/;
 /** Folder pairs that stand for the two sides: git's own, its mnemonic ones, and customary ones. */

@@ -199,6 +199,8 @@ describe('refusals', () => {
 
   it('gives up on input beyond its limits', async () => {
     expect(await refusal({}, 'x'.repeat(20_000_001))).to.match(/^too-large/);
+    expect(await refusal({}, create(`"${'n'.repeat(15e6)}`))).to.match(/^too-large/);
+    expect(await refusal({}, '\n'.repeat(1_000_001))).to.match(/^too-large/);
     expect(await refusal(abc, edit('@@\n a\n').repeat(201))).to.match(/^too-large/);
     const hunk = `@@\n${' a\n b\n'.repeat(2000)}-b\n`;
     expect(await refusal({ f: 'a\nb\n'.repeat(50_000) }, edit(hunk))).to.match(/^too-large/);

@@ -98,10 +98,15 @@ describe('random edits', () => {
       { seed, numRuns: 1000 },
     ));
 
-  it('makes a patch of two long texts that have nothing in common', async () => {
-    const text = (word: string) => Array.from({ length: 3000 }, (_, i) => word + i).join('\n');
-    const patch = await createPatch({ path: 'f', before: text('a'), after: text('b') });
-    expect(await patched({ f: text('a') }, patch)).to.eql({ f: text('b') });
+  it('makes one hunk of a change that is too long to search', async () => {
+    const text = (word: string, count: number) =>
+      Array.from({ length: count }, (_, i) => word + i).join('\n');
+    for (const margin of ['', `\n${text('same', 9)}\n`]) {
+      const [before, after] = ['a', 'b'].map((word) => margin + text(word, 1100) + margin);
+      const patch = await createPatch({ path: 'f', before, after });
+      expect(patch).to.not.contain('same4');
+      expect(await patched({ f: before }, patch, { strict: true })).to.eql({ f: after });
+    }
   });
 });
 

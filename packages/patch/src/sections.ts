@@ -5,7 +5,7 @@ import { normalizePath } from './paths.js';
 import type { NumberedHunk } from './place-hunks.js';
 import { Refusal } from './refusal.js';
 
-const limits = { characters: 20_000_000, files: 2000, sectionsPerFile: 200 };
+const limits = { characters: 20_000_000, lines: 1_000_000, files: 2000, sectionsPerFile: 200 };
 
 /** A whole file of a patch, or one of its hunks. Both count from 0, in the patch's order. */
 export interface PatchPart {
@@ -22,6 +22,9 @@ export interface Section extends FilePatch {
 export function chooseSections(patch: string, leaveOut: readonly PatchPart[]): Section[] {
   if (patch.length > limits.characters) {
     throw new Refusal('too-large', `The patch is longer than ${limits.characters} characters.`);
+  }
+  if (patch.split('\n', limits.lines + 1).length > limits.lines) {
+    throw new Refusal('too-large', `The patch has more than ${limits.lines} lines.`);
   }
   const files = parsePatch(patch);
   if (files.length === 0) throw new Refusal('no-file-named', 'No file named: this is not a diff.');

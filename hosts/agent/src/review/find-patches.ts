@@ -12,7 +12,7 @@ interface Fence {
 }
 
 const quoteMarker = /^ *> ?/;
-const listMarkers = /^[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*/;
+const listMarkers = /^[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+){0,32}/;
 const fenceLine = /^(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)/;
 
 const isDiff = ({ language }: Fence): boolean => /^(diff|patch)$/i.test(language);
