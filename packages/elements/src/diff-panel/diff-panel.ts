@@ -5,6 +5,7 @@ import { createPatch, type PatchPart } from '../../../patch/src/index.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import { GrowingText } from '../code-block/growing-text.js';
 import { syntaxStyles } from '../code-block/syntax.styles.js';
+import { iconButton } from '../shared/buttons.js';
 import { checkPath, copyPath, icon } from '../shared/icon.js';
 import { StringsController } from '../strings/strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
@@ -167,6 +168,7 @@ export class DiffPanel extends LitElement {
     const strings = this.#strings;
     const { files, totals } = this.#view;
     const { copyNotice, unified } = this;
+    const copyIcon = copyNotice === 'patchCopied' ? checkPath : copyPath;
     const name = review
       ? strings.text('patchNumber', { number: review.number })
       : strings.text('patchUnnumbered');
@@ -190,14 +192,7 @@ export class DiffPanel extends LitElement {
         >
           ${icon(unified ? unifiedPath : splitPath)}
         </button>
-        <button
-          class="icon-button"
-          aria-label=${strings.text('patchCopy')}
-          title=${strings.text('patchCopy')}
-          @click=${this.#copy}
-        >
-          ${icon(copyNotice === 'patchCopied' ? checkPath : copyPath)}
-        </button>
+        ${iconButton(copyIcon, strings.text('patchCopy'), () => void this.#copy())}
       </span>
     </div>`;
   }

@@ -1,14 +1,16 @@
-import type { Message, Patch } from '../../../core/src/index.js';
+import type { Message, Patch, ToolPart } from '../../../core/src/index.js';
 
-/** The session's patch that a panel shows: the one with its text, in the message around it. */
+/** The session's patch that a panel shows: the one with its text, from the message or call around it. */
 export function findReview(
   panel: Element,
   text: string,
   patches: readonly Patch[],
 ): Patch | undefined {
-  const messageId = patches.length > 0 ? messageAround(panel)?.id : undefined;
+  if (patches.length === 0) return undefined;
+  const messageId = around<{ message?: Message }>(panel, 'CHAT-MESSAGE')?.message?.id;
   if (messageId === undefined) return undefined;
-  const own = patches.filter((patch) => patch.messageId === messageId);
+  const callId = around<{ tool?: ToolPart }>(panel, 'TOOL-ROW')?.tool?.callId;
+  const own = patches.filter((patch) => patch.messageId === messageId && patch.callId === callId);
   return (
     own.findLast((patch) => patch.text === text) ??
     own.findLast((patch) => comparable(patch.text) === comparable(text))
@@ -18,10 +20,11 @@ export function findReview(
 /** Markdown's containers may change a fence's indentation and line ends, but not its words. */
 const comparable = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-function messageAround(start: Node): Message | undefined {
+/** The nearest ancestor with this name, across shadow roots. */
+function around<Shape>(start: Node, nodeName: string): Shape | null {
   let node: Node | null = start;
-  while (node && node.nodeName !== 'CHAT-MESSAGE') {
+  while (node && node.nodeName !== nodeName) {
     node = node instanceof ShadowRoot ? node.host : node.parentNode;
   }
-  return (node as { message?: Message } | null)?.message;
+  return node as Shape | null;
 }

@@ -35,6 +35,10 @@ export const patchReviewStyles = css`
     font-variant-numeric: tabular-nums;
   }
 
+  .mirrored {
+    display: flex;
+  }
+
   .size {
     flex: 1;
   }

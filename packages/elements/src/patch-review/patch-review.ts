@@ -7,7 +7,8 @@ import { SessionController } from '../agent-session/session-controller.js';
 import type { ExcludeEvent } from '../diff-panel/events.js';
 import { isApplied } from '../diff-panel/outcome.js';
 import { answerReviewRequests, requestReview } from '../diff-panel/review-requests.js';
-import { chevronPath, icon } from '../shared/icon.js';
+import { iconButton } from '../shared/buttons.js';
+import { chevronPath } from '../shared/icon.js';
 import { StringsController } from '../strings/strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
 import { controlStyles } from '../theme/controls.styles.js';
@@ -156,18 +157,13 @@ export class PatchReview extends LitElement {
     const queue = this.#queue;
     const position = queue.indexOf(patch) + 1;
     if (queue.length < 2) return nothing;
-    const label = this.#strings.text('reviewNext');
+    const next = (): unknown => (this.chosen = queue[position % queue.length]);
     return html`<span
         >${this.#strings.text('reviewPosition', { position, count: queue.length })}</span
       >
-      <button
-        class="icon-button mirrored"
-        aria-label=${label}
-        title=${label}
-        @click=${() => (this.chosen = queue[position % queue.length])}
-      >
-        ${icon(chevronPath)}
-      </button>`;
+      <span class="mirrored"
+        >${iconButton(chevronPath, this.#strings.text('reviewNext'), next)}</span
+      >`;
   }
 
   #renderButton(patch: Patch, decision: Decision, label: string): TemplateResult {
