@@ -166,6 +166,8 @@ export class BlockParser {
       if (this.#state === 'whole') tree.close();
       return true;
     }
+    // The remaining kinds are judged by all of their line.
+    if (this.#state === 'head') return false;
     if (paragraph && setextUnderline.test(text) && tree.takeDefinitions(paragraph)) {
       const level = text[0] === '=' ? 1 : 2;
       tree.replaceTip({ ...prose('heading', level), items: [...paragraph.items] });

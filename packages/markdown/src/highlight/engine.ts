@@ -84,13 +84,17 @@ function modePath(mode: CompiledMode | undefined): string {
   return `${modePath(mode.parent)}/${modeIds.get(definition)}`;
 }
 
-/** A here-document or YAML block, which some grammars recognise only by the lines that follow. */
-const awaitsLines = /<<[-~]?['"]?([A-Z_]{2,})\b(?![^]*\n\s*\1\b)|[:-] ([|>])[+-]?\n$/;
+/** Some grammars recognise a here-document or raw string only once they see its end. */
+const unterminated = /<<[-~]?['"]?([A-Z_]{2,})\b(?![^]*\n\s*\1\b)|\br(#+)"(?![^]*"\2)/;
+/** A YAML block is recognised by its first line. */
+const blockHeader = /[:-] [|>][+-]?\n$/;
 
 function highlight(language: string, source: readonly string[]): Highlighted {
   const isTooLong = (line: string): boolean => line.length > LONGEST_LINE;
   const code = source.map((line) => (isTooLong(line) ? '\n' : `${line}\n`)).join('');
-  const result = hljs.highlight(code, { language, ignoreIllegals: true });
+  const [, word = '', hashes] = unterminated.exec(code) ?? [];
+  const terminator = hashes ? `"${hashes}` : word;
+  const result = hljs.highlight(code + terminator, { language, ignoreIllegals: true });
   const spans = result.errorRaised ? [{ text: code }] : (result._emitter as SpanEmitter).spans;
 
   const lines: Span[][] = [];
@@ -106,13 +110,11 @@ function highlight(language: string, source: readonly string[]): Highlighted {
     }
     if (start < text.length) line.push({ text: text.slice(start), kind });
   }
-  const [, terminator, blockStyle] = awaitsLines.exec(code) ?? [];
+  const state = [modePath(result._top as CompiledMode), lineEnds.at(-1), terminator];
   return {
     lines: source.map((text, index) => (isTooLong(text) ? [{ text }] : (lines[index] ?? []))),
     lineEnds,
-    state: [modePath(result._top as CompiledMode), lineEnds.at(-1), terminator, blockStyle].join(
-      '',
-    ),
+    state: state.join('') + (blockHeader.test(code.slice(-5)) ? '|' : ''),
   };
 }
 

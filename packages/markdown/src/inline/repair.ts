@@ -9,7 +9,7 @@ const LONGEST_HELD = 50;
 
 const halfEntity = /&(?:#[xX]?[\da-fA-F]{0,7}|[a-z][a-z\d]{0,9})?$/;
 const halfFootnoteMark = /\[\^[^\s[\]]*$/;
-const trailingMarks = /(?:[*_~`$[]|\\\[?|(?<!\S)!){1,8}$/;
+const trailingMarks = /(?:[*_~`$[]|\\\[?|(?<![^\s[])!){1,8}$/;
 const halfDefinition = /^\[[^[\]]+\]:\s*(?:\S+(?:\s+(?:"[^"]*|'[^']*|\([^)]*)?)?)?$/;
 
 /** Drops the last few characters of live text, if what comes next decides what they mean. */
