@@ -11,6 +11,9 @@ import { createFootnoteMark } from './footnotes.js';
 import { drawFormula } from './formulas.js';
 import { createImage } from './images.js';
 
+// A link opens a new tab, because leaving the page would lose the conversation.
+const linkAttributes = { part: 'link', target: '_blank', rel: 'noopener noreferrer' };
+
 /** Draws one run of inline source at the start of an element, changing as little as it can. */
 export class InlineView {
   #source = '';
@@ -125,10 +128,7 @@ export class InlineView {
       case 'formula':
         return drawFormula(createElement('span'), inline, this.#drawing);
       case 'link':
-        return this.#fill(
-          updateLink(createElement('a', { part: 'link' }), inline),
-          inline.children,
-        );
+        return this.#fill(updateLink(createElement('a', linkAttributes), inline), inline.children);
       case 'code':
         // With a direction of its own, code has no say in the direction of its block.
         return this.#fill(
@@ -147,11 +147,7 @@ export class InlineView {
 }
 
 function updateLink(anchor: Element, { href, title }: Link): Element {
-  // Leaving the page would lose the conversation.
-  const opensTab = href !== undefined && !/^(?:#|mailto:|tel:)/i.test(href);
   setAttribute(anchor, 'href', href);
-  setAttribute(anchor, 'target', opensTab ? '_blank' : undefined);
-  setAttribute(anchor, 'rel', opensTab ? 'noopener noreferrer' : undefined);
   setAttribute(anchor, 'title', title);
   return anchor;
 }

@@ -10,7 +10,7 @@ import { Drawing } from './drawing.js';
 import { streamMessageStyles } from './stream-message.styles.js';
 
 /** Characters drawn in one task. A longer text takes several, so that the page stays responsive. */
-const SLICE = 65_536;
+const SLICE = 32_768;
 
 /**
  * Draws markdown while it streams. Half-written syntax never shows, finished blocks are left

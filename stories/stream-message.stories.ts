@@ -1,0 +1,121 @@
+import type { Meta, StoryObj } from '@storybook/web-components-vite';
+import { html } from 'lit';
+import { ref } from 'lit/directives/ref.js';
+import { registerFenceRenderer, type StreamMessage } from '../packages/elements/src/index.js';
+import { patch, source } from './support/samples.js';
+
+type Args = Pick<StreamMessage, 'text' | 'streaming' | 'foldCode'>;
+type Story = StoryObj<Args>;
+
+const fence = (language: string, code: string): string =>
+  `\`\`\`${language}\n${code.trimEnd()}\n\`\`\``;
+
+const tour = `## Why the total was a cent too high
+
+Each line was **rounded before the sum**, so the errors added up[^1]. The fault is in \`total()\`, and ~~two callers~~ one caller depends on it. See [the rounding rules](#rounding), or press <kbd>Ctrl</kbd> <kbd>K</kbd>.
+
+${fence('ts', source)}
+
+1. Add up the exact amounts.
+2. Round once, at the end:
+   - half a cent rounds *up*
+   - a refund rounds the same way
+
+- [x] Fix \`total()\`
+- [ ] Tell the shop
+
+| Cart | Before | After |
+| --- | ---: | ---: |
+| 3 lines of $3.35, 10% off | 9.06 | 9.05 |
+| 1 line of $20.00, 10% off | 18.00 | 18.00 |
+
+> Money is counted in whole cents, and rounded only where it is shown.
+
+${fence('diff', patch)}
+
+<details>
+<summary>Test output</summary>
+
+All **3** tests pass.
+
+</details>
+
+![Errors by cart size](http://127.0.0.1/errors.png)
+
+---
+
+[^1]: By up to half a cent for each line.`;
+
+const maths = `A $20 fee on $n$ items with discount \\(d\\) comes to
+
+$$
+\\begin{aligned} T &= 20 + \\sum_{i=1}^{n} p_i (1 - d) \\\\ e &\\le \\frac{n}{2} \\end{aligned}
+$$
+
+so the error $e$ grows with $\\sqrt{n}$ on average.`;
+
+const scripts = `**第一步：**备份配置文件，大约需要 2~4 分钟。
+
+\`npm test\` يشغّل **كل الاختبارات** الآن.
+
+- افتح الملف
+- احفظ التغييرات`;
+
+const rows = Array.from(
+  { length: 120 },
+  (_, row) =>
+    `| \`order-${row + 1}\` | ${(row * 37) % 1000} | ${'Paid in full. '.repeat(1 + (row % 4))}|`,
+);
+
+/** Types a text into a message, a few characters a frame, until it leaves the page. */
+function play(message: StreamMessage, text: string): void {
+  let sent = 0;
+  const step = (): void => {
+    message.appendText(text.slice(sent, (sent += 3)));
+    message.streaming = sent < text.length;
+    if (message.streaming && message.isConnected) requestAnimationFrame(step);
+  };
+  requestAnimationFrame(step);
+}
+
+export default {
+  title: 'Elements/stream-message',
+  component: 'stream-message',
+  parameters: { controls: { include: ['text', 'streaming', 'foldCode'] } },
+  args: { text: tour, streaming: false, foldCode: 8 },
+  render: ({ text, streaming, foldCode }) =>
+    html`<stream-message
+      .text=${text}
+      .streaming=${streaming}
+      .foldCode=${foldCode}
+    ></stream-message>`,
+} satisfies Meta<Args>;
+
+export const Finished: Story = {};
+
+export const Streaming: Story = {
+  parameters: { controls: { disable: true } },
+  render: () =>
+    html`<stream-message
+      ${ref((element) => element && play(element as StreamMessage, tour))}
+    ></stream-message>`,
+};
+
+export const HalfWritten: Story = {
+  args: { streaming: true, text: 'Always **call `close()` last, as [the guide](http://127.0' },
+};
+export const Maths: Story = { args: { text: maths } };
+export const OtherScripts: Story = { args: { text: scripts } };
+export const LongTable: Story = {
+  args: { text: ['| Order | Cents | Note |', '| --- | ---: | --- |', ...rows].join('\n') },
+};
+
+export const CustomFence: Story = {
+  args: { text: `The upload so far:\n\n${fence('progress', '0.7')}` },
+  beforeEach: () =>
+    registerFenceRenderer('progress', (container) => {
+      const bar = container.appendChild(document.createElement('progress'));
+      bar.ariaLabel = 'Upload';
+      return { update: ({ code }) => void (bar.value = Number(code) || 0) };
+    }),
+};
