@@ -31,7 +31,13 @@ const env = {
   TSX_TSCONFIG_PATH: 'tsconfig.tests.json',
 };
 
-const nodeArgs = ['--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=2'];
+const nodeArgs = [
+  '--import',
+  './test/support/register-tsx.mjs',
+  '--test',
+  '--test-reporter=spec',
+  '--test-concurrency=2',
+];
 const results = [
   browserFiles.length === 0 || toolSucceeds('@web/test-runner:wtr', browserFiles, { env }),
   nodeFiles.length === 0 || succeeds(process.execPath, [...nodeArgs, ...nodeFiles], { env }),

@@ -2,7 +2,9 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { filesUnder, quietly, root, runTool, unlessCurrent } from './project.mjs';
 
-/** Builds the library and the daemon's page into dist/, unless they are up to date. @returns {void} */
+const pages = { 'hosts/workbench': 'dist/page', 'hosts/in-process': 'dist/in-process' };
+
+/** Builds the library and both hosts' pages into dist/, unless they are up to date. @returns {void} */
 export function ensureBuilt() {
   const sources = ['packages', 'hosts']
     .flatMap(filesUnder)
@@ -12,7 +14,9 @@ export function ensureBuilt() {
     console.error('Building…');
     rmSync(path.join(root, 'dist'), { recursive: true, force: true });
     runTool('typescript:tsc', ['-p', 'tsconfig.build.json'], quietly);
-    const page = ['build', 'hosts/workbench', '--outDir', '../../dist/page', '--emptyOutDir'];
-    runTool('vite', [...page, '--logLevel', 'error'], quietly);
+    for (const [host, folder] of Object.entries(pages)) {
+      const options = ['--outDir', path.join(root, folder), '--emptyOutDir', '--logLevel', 'error'];
+      runTool('vite', ['build', host, ...options], quietly);
+    }
   });
 }

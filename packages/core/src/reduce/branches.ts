@@ -66,12 +66,12 @@ export function selectBranch(conversation: Conversation, messageId: string): Con
   const newestChild = new Map(
     [...conversation.shelved].sort(byVersion).map((message) => [message.parentId, message]),
   );
-  const path = pathTo(conversation, messageId);
+  const path = new Set(pathTo(conversation, messageId));
   for (let child = newestChild.get(messageId); child; child = newestChild.get(child.id)) {
-    newestChild.delete(child.parentId);
-    path.push(child);
+    if (path.has(child)) break;
+    path.add(child);
   }
-  return showOnly(conversation, path);
+  return showOnly(conversation, [...path]);
 }
 
 export function prependPage(
