@@ -1,0 +1,151 @@
+import { Observable, ReplaySubject, concat, filter, from, map, skip } from 'rxjs';
+import {
+  hasSeen,
+  type AgentEvent,
+  type Command,
+  type Conversation,
+  type Cursor,
+  type Engine,
+  type Journal,
+  type SessionSummary,
+  type StampedEvent,
+} from '../../../../packages/core/src/index.js';
+import { isDelta } from './event-span.js';
+import { reachesBeyondWindow, snapshotOf } from './history-window.js';
+import { loadConversation } from './load-conversation.js';
+import { SessionJournal } from './session-journal.js';
+import type { Store } from './store.js';
+import { summarise, titleFrom } from './summary.js';
+import type { Writer } from './writer.js';
+
+/** Builds the engine of one session. It must hand all three fields to `createEngine`. */
+export type EngineFactory = (session: {
+  id: string;
+  conversation: Conversation;
+  journal: Journal;
+}) => Engine | Promise<Engine>;
+
+interface Setting {
+  readonly store: Store;
+  readonly writer: Writer;
+  readonly createEngine: EngineFactory;
+  onSummary(summary: SessionSummary): void;
+  onRefused(): void;
+}
+
+/** How far back a client can resume from. One that is further behind gets a snapshot. */
+const rememberedEvents = 2000;
+const rememberedCommands = 1000;
+
+/** A session in memory: its engine, and what lets clients resume and repeat themselves safely. */
+export class OpenSession {
+  /** Emits once, with the reason, if the session is taken from under its clients. */
+  readonly gone = new ReplaySubject<string>(1);
+  engine!: Engine;
+  #summary: SessionSummary;
+  readonly #setting: Setting;
+  readonly #journal: SessionJournal;
+  readonly #commands = new Map<string, Promise<void>>();
+  #recent: StampedEvent[] = [];
+
+  static async load(stored: SessionSummary, setting: Setting): Promise<OpenSession> {
+    const session = new OpenSession(stored, setting);
+    const conversation = await loadConversation(setting.store, stored.id);
+    session.engine = await setting.createEngine({
+      id: stored.id,
+      conversation,
+      journal: { append: (event) => session.#append(event), flush: () => session.#journal.flush() },
+    });
+    session.engine.events.subscribe((event) => session.#observe(event));
+    return session;
+  }
+
+  private constructor(stored: SessionSummary, setting: Setting) {
+    this.#summary = stored;
+    this.#setting = setting;
+    this.#journal = new SessionJournal(setting.writer, {
+      summary: () => this.#summary,
+      onRefused: setting.onRefused,
+    });
+  }
+
+  get summary(): SessionSummary {
+    return this.#summary;
+  }
+
+  /** It is doing something, or soon will, even with nobody watching. */
+  get isBusy(): boolean {
+    return this.#summary.activity !== 'idle' || this.#summary.loop?.state === 'running';
+  }
+
+  /** What was missed since `after` if that is still known, or else a snapshot. Then the rest. */
+  follow(after?: Cursor): Observable<AgentEvent> {
+    return new Observable<AgentEvent>((subscriber) => {
+      const opening = this.#missedSince(after) ?? [snapshotOf(this.engine.conversation)];
+      let sent = this.engine.conversation.cursor;
+      const live = this.engine.events.pipe(
+        skip(1),
+        filter((event) => !hasSeen(sent, event as StampedEvent)),
+        map((event) => {
+          if (!reachesBeyondWindow(event, this.engine.conversation)) return event;
+          sent = this.engine.conversation.cursor;
+          return snapshotOf(this.engine.conversation);
+        }),
+      );
+      return concat(from(opening), live).subscribe(subscriber);
+    });
+  }
+
+  /** A command that comes again with the same id gets the first one's result. */
+  dispatch(command: Command, commandId?: string): Promise<void> {
+    if (commandId === undefined) return this.engine.dispatch(command);
+    let result = this.#commands.get(commandId);
+    if (!result) {
+      result = this.engine.dispatch(command);
+      this.#commands.set(commandId, result);
+      const [oldest = ''] = this.#commands.keys();
+      if (this.#commands.size > rememberedCommands) this.#commands.delete(oldest);
+    }
+    return result;
+  }
+
+  #missedSince(after: Cursor | undefined): StampedEvent[] | undefined {
+    const { conversation } = this.engine;
+    const { cursor } = conversation;
+    if (!after || after.epoch !== cursor?.epoch || after.seq > cursor.seq) return undefined;
+    const missed = this.#recent.filter(({ seq }) => seq > after.seq);
+    const isComplete = missed.length === cursor.seq - after.seq;
+    const needsHistory = missed.some((event) => reachesBeyondWindow(event, conversation));
+    return isComplete && !needsHistory ? missed : undefined;
+  }
+
+  #append(event: StampedEvent): void {
+    this.#journal.append(event);
+    if (event.type === 'message.added') this.#journal.index(event.message);
+    this.#recent.push(event);
+    if (this.#recent.length >= 2 * rememberedEvents)
+      this.#recent = this.#recent.slice(-rememberedEvents);
+  }
+
+  #observe(event: AgentEvent): void {
+    if (isDelta(event)) return;
+    const { conversation } = this.engine;
+    if (event.type === 'run.ended') {
+      const reply = conversation.messages.findLast(({ id }) => id === event.runId);
+      if (reply) this.#journal.index(reply);
+    }
+    if (event.type === 'message.added' && conversation.info.title === undefined) {
+      const title = titleFrom(event.message);
+      if (title) this.engine.publish({ type: 'session.updated', info: { title } });
+    }
+    const isUse = event.type === 'run.started' || event.type === 'run.ended';
+    const summary = summarise(
+      this.#summary,
+      conversation,
+      isUse ? Date.now() : this.#summary.updatedAt,
+    );
+    if (JSON.stringify(summary) === JSON.stringify(this.#summary)) return;
+    this.#summary = summary;
+    this.#setting.onSummary(summary);
+  }
+}
