@@ -1,0 +1,105 @@
+import { createId, type AgentEvent, type Message } from '../../../../packages/core/src/index.js';
+import { estimateTokens, summaryInstruction } from '../loop/compaction.js';
+import { sleep } from '../models/call-api.js';
+import type { Model, ModelRequest } from '../models/model.js';
+import { commandLines, errands, scenarios, suggestedCommands } from './scenarios.js';
+import type { Beat, Scenario } from './script.js';
+import { tour } from './tour.js';
+
+const offeredWith = (has: (tool: string) => boolean): Scenario[] =>
+  scenarios.filter(({ needs = [] }) => needs.every(has));
+
+/** What an empty session offers. The commands are the workbench's, and name the default agents. */
+export function demoSuggestions(
+  options: { readonly missingTools?: readonly string[]; readonly withCommands?: boolean } = {},
+): string[] {
+  const offered = offeredWith((tool) => !options.missingTools?.includes(tool));
+  return [
+    ...offered.map(({ prompt }) => prompt),
+    ...(options.withCommands ? suggestedCommands : []),
+  ];
+}
+
+const plain = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[^\p{L}]+/gu, ' ')
+    .trim();
+
+async function beatsFor({
+  system,
+  messages,
+  tools,
+}: ModelRequest): Promise<{ beats: readonly Beat[]; next: string[] }> {
+  if (system === summaryInstruction) {
+    return {
+      beats: [{ say: 'The user is trying out the scripted demo on the tally project.' }],
+      next: [],
+    };
+  }
+  const prompt = messages.findLast(({ role }) => role === 'user') as Message;
+  const asked = prompt.parts.findLast((part) => part.type === 'text') as
+    { text: string } | undefined;
+  // A loop adds injected messages as paragraphs of their own.
+  const [firstParagraph = ''] = (asked?.text ?? '').split('\n\n');
+  const isAsked = (known: Scenario): boolean => plain(known.prompt) === plain(firstParagraph);
+  const offered = offeredWith((tool) => tools.some(({ name }) => name === tool));
+  const errand: Scenario | undefined = Object.values(errands).find(isAsked);
+  const scenario = tools.length === 0 ? commandLines : (errand ?? offered.find(isAsked) ?? tour);
+
+  const reply = messages.at(-1) === prompt ? [] : (messages.at(-1)?.parts ?? []);
+  const step = reply.filter(({ type }) => type === 'step').length;
+  const beats = await scenario.steps[Math.min(step, scenario.steps.length - 1)]?.({
+    calls: reply.filter((part) => part.type === 'tool'),
+    hasHistory: messages[0] !== prompt,
+    isCompacted: prompt.id === 'summary',
+  });
+  const place = offered.indexOf(scenario);
+  const isLast = place >= 0 && step >= scenario.steps.length - 1;
+  const following = [...offered.slice(place + 1), ...offered.slice(0, place)].slice(0, 4);
+  return { beats: beats ?? [], next: isLast ? following.map(({ prompt }) => prompt) : [] };
+}
+
+/** Cuts text about as a tokenizer would, and never inside a character. */
+const piecesOf = (text: string): string[] => text.match(/[^]{1,6}/gu) ?? [];
+
+function eventsOf(beat: Beat): AgentEvent[] {
+  if ('fail' in beat)
+    return [{ type: 'run.ended', outcome: 'failed', error: { message: beat.fail } }];
+  if ('call' in beat) {
+    const callId = createId();
+    const input = piecesOf(JSON.stringify(beat.input));
+    return [
+      { type: 'tool.start', callId, name: beat.call },
+      ...input.map((delta) => ({ type: 'tool.input', callId, delta }) as const),
+      { type: 'tool.ready', callId },
+    ];
+  }
+  const [kind, text] =
+    'think' in beat ? (['thinking', beat.think] as const) : (['text', beat.say] as const);
+  return piecesOf(text).map((delta) => ({ type: 'message.delta', kind, delta }));
+}
+
+/** A scripted model that needs no key. It expects `sampleProject` as its workspace. */
+export function demoModel({ msPerToken = 20 } = {}): Model {
+  return async function* (request, { signal }) {
+    const { beats, next } = await beatsFor(request);
+    const events = beats.flatMap(eventsOf);
+    await sleep(15 * msPerToken, signal);
+    if (events[0]?.type !== 'run.ended') yield { type: 'message.start', model: 'scripted demo' };
+    for (const event of events) {
+      yield event;
+      if (msPerToken > 0) await sleep(msPerToken, signal);
+    }
+    yield {
+      type: 'usage',
+      inputTokens: Math.round(estimateTokens(request)),
+      outputTokens: events.length,
+    };
+    yield {
+      type: 'message.end',
+      finishReason: beats.some((beat) => 'call' in beat) ? 'tool-calls' : 'stop',
+    };
+    if (next.length > 0) yield { type: 'custom', name: 'suggestions', data: next };
+  };
+}

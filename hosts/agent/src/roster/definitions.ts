@@ -1,0 +1,102 @@
+import * as v from 'valibot';
+
+const toolNames = [
+  'list',
+  'read',
+  'search',
+  'write',
+  'edit',
+  'exec',
+  'fetch',
+  'agent',
+  'mem',
+  'plan',
+] as const;
+
+const price = v.pipe(v.number(), v.minValue(0));
+const count = (least: number, most: number): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+const lowerCase = v.pipe(v.string(), v.toLowerCase());
+
+const definition = v.strictObject({
+  name: v.pipe(
+    v.string(),
+    v.regex(/^[\p{L}\p{N}_-]{1,40}$/u, 'Expected one word of at most 40 letters, digits, - or _'),
+  ),
+  description: v.optional(v.string()),
+  prompt: v.optional(v.string()),
+  model: v.optional(v.pipe(v.string(), v.nonEmpty())),
+  /** By default, all that the host has. */
+  tools: v.optional(v.array(v.pipe(lowerCase, v.picklist(toolNames)))),
+  /** `commands` is for models without native tool calling, which write `/name` lines. */
+  calls: v.optional(v.pipe(lowerCase, v.picklist(['native', 'commands']))),
+  accent: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(
+        /^(#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})|[a-z]+|(rgba?|hsla?|oklch|light-dark)\([\w\s#.,%/()-]+\))$/i,
+        'Expected a CSS colour, such as #0a7d55',
+      ),
+    ),
+  ),
+  maxIterations: v.optional(count(1, 1000)),
+  contextTokens: v.optional(count(1000, 100_000_000)),
+  prices: v.optional(
+    v.strictObject({
+      input: price,
+      output: price,
+      cachedInput: v.optional(price),
+      currency: v.optional(
+        v.pipe(v.string(), v.toUpperCase(), v.regex(/^[A-Z]{3}$/, 'Expected a code such as USD')),
+      ),
+    }),
+  ),
+});
+
+export type AgentDefinition = v.InferOutput<typeof definition>;
+
+const file = v.strictObject({
+  $schema: v.optional(v.string()),
+  version: v.optional(v.literal(1, 'This liveturn reads version 1 only')),
+  agents: v.pipe(
+    v.array(definition),
+    v.minLength(1, 'Expected at least one agent'),
+    v.maxLength(100),
+  ),
+});
+
+function explain(issue: v.BaseIssue<unknown>): string {
+  const field = (v.getDotPath(issue) ?? 'the file').replace(/\.(\d+)/g, '[$1]');
+  if (issue.expected === 'never') return `${field} is not a known field.`;
+  if (issue.received === 'undefined') return `${field} is missing.`;
+  return `${field}: ${issue.message}.`;
+}
+
+/** Checks the content of an agents file. An error names each field that is wrong. */
+export function parseAgents(json: unknown): AgentDefinition[] {
+  const result = v.safeParse(file, Array.isArray(json) ? { agents: json } : json);
+  if (!result.success) throw new Error(result.issues.slice(0, 10).map(explain).join('\n'));
+  const { agents } = result.output;
+  const names = agents.map(({ name }) => name.toLowerCase());
+  const repeat = names.findIndex((name, index) => names.indexOf(name) < index);
+  if (repeat >= 0)
+    throw new Error(`agents[${repeat}].name: "${names[repeat]}" is taken by an earlier agent.`);
+  return agents;
+}
+
+export const defaultAgents: readonly AgentDefinition[] = [
+  { name: 'assistant', description: 'Reads, edits and runs things, asking first' },
+  {
+    name: 'reviewer',
+    description: 'Reads and comments, and changes nothing',
+    prompt: 'You review code. Read what you need, then report what is wrong and why, worst first.',
+    tools: ['list', 'read', 'search', 'mem'],
+    accent: 'light-dark(#0b7261, #5fd0b8)',
+  },
+  {
+    name: 'scribe',
+    description: 'Writes its calls as /command lines, for models without tool calling',
+    calls: 'commands',
+    accent: 'light-dark(#9a4a00, #f0b072)',
+  },
+];

@@ -1,0 +1,20 @@
+import type { AgentEvent } from '../../../../packages/core/src/index.js';
+
+/** Local servers take any word as a key, and blanking out a word would mangle ordinary text. */
+const shortestSecret = 12;
+
+export function blankOut(text: string, secrets: readonly string[]): string {
+  return secrets.reduce(
+    (rest, secret) => (secret.length < shortestSecret ? rest : rest.replaceAll(secret, '[key]')),
+    text,
+  );
+}
+
+export function withoutSecrets(event: AgentEvent, secrets: readonly string[]): AgentEvent {
+  if (!/^tool\.(output|update|end)$/.test(event.type)) return event;
+  const fields = Object.entries(event).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? blankOut(value, secrets) : value,
+  ]);
+  return Object.fromEntries(fields);
+}

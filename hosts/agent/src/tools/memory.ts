@@ -1,0 +1,61 @@
+import * as v from 'valibot';
+import { CommandError } from '../../../../packages/core/src/index.js';
+import type { Store } from '../hub/store.js';
+import { defineTool, textField, type Tool } from './tool.js';
+
+const longestScratchpad = 20_000;
+
+export const memoryEdit = v.object({
+  action: v.picklist(['show', 'add', 'replace', 'clear']),
+  text: v.optional(textField('For add and replace.')),
+});
+export type MemoryEdit = v.InferOutput<typeof memoryEdit>;
+
+/** Each agent's notes to itself. They are shared by its sessions and outlast restarts. */
+export class Scratchpads {
+  readonly #store: Pick<Store, 'readNote' | 'writeNote'>;
+  #lastEdit: Promise<unknown> = Promise.resolve();
+
+  constructor(store: Pick<Store, 'readNote' | 'writeNote'>) {
+    this.#store = store;
+  }
+
+  /** Returns the scratchpad as it is afterwards. Edits take turns, so that none is overwritten. */
+  use(agent: string, edit: MemoryEdit): Promise<string> {
+    const done = this.#lastEdit.then(() => this.#apply(`memory:${agent.toLowerCase()}`, edit));
+    this.#lastEdit = done.catch(() => undefined);
+    return done;
+  }
+
+  async #apply(key: string, { action, text = '' }: MemoryEdit): Promise<string> {
+    const before = (await this.#store.readNote(key)) ?? '';
+    if (action === 'show') return before;
+    if (action !== 'clear' && !text.trim())
+      throw new CommandError('invalid', `There is no text to ${action}.`);
+    const after = { add: `${before}\n${text}`.trim(), replace: text.trim(), clear: '' }[action];
+    if (after.length > longestScratchpad) {
+      throw new CommandError(
+        'limit',
+        `A scratchpad holds ${longestScratchpad} characters. Replace it with less.`,
+      );
+    }
+    await this.#store.writeNote(key, after);
+    return after;
+  }
+}
+
+export function memoryTool(scratchpads: Scratchpads, agent: string): Tool {
+  return defineTool(memoryEdit, {
+    name: 'mem',
+    kind: 'think',
+    description: 'Shows or changes your scratchpad: notes that you keep across sessions.',
+    command: {
+      usage: '/mem show, /mem add TEXT, /mem replace TEXT or /mem clear',
+      toInput(args) {
+        const [, action = '', text] = /^(\S*)\s*(.*)$/s.exec(args) ?? [];
+        return { action: action.toLowerCase() || 'show', ...(text && { text }) };
+      },
+    },
+    run: async (edit) => (await scratchpads.use(agent, edit)) || 'The scratchpad is empty.',
+  });
+}

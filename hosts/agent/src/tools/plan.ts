@@ -1,0 +1,20 @@
+import * as v from 'valibot';
+import { defineTool, type Tool } from './tool.js';
+
+const entry = v.object({
+  text: v.string(),
+  status: v.picklist(['pending', 'in-progress', 'done']),
+});
+
+export function planTool(): Tool {
+  return defineTool(v.object({ entries: v.pipe(v.array(entry), v.maxLength(100)) }), {
+    name: 'plan',
+    kind: 'think',
+    description:
+      'Shows the user your plan as a checklist. Call it with the whole list whenever it changes.',
+    run({ entries }, { emit }) {
+      emit({ type: 'plan', entries });
+      return `${entries.filter(({ status }) => status === 'done').length} of ${entries.length} done.`;
+    },
+  });
+}

@@ -1,0 +1,59 @@
+import * as v from 'valibot';
+import type { FileChange, Workspace } from '../../../../packages/patch/src/index.js';
+import type { ReviewingEngine } from '../review/index.js';
+import { plainText, readExisting } from './reading.js';
+import { ToolDenied, defineTool, textField, type Tool, type ToolContext } from './tool.js';
+
+const path = textField('The file, relative to the workspace.');
+
+/** `write` and `edit`. Each change becomes a patch, which the user reviews and can undo. */
+export function writingTools(
+  workspace: Workspace,
+  review: Pick<ReviewingEngine, 'propose'>,
+): Tool[] {
+  async function propose(change: FileChange, context: ToolContext): Promise<string> {
+    const { patch, message } = await review.propose(change, context);
+    context.emit({ type: 'tool.update', callId: context.callId, diffs: [{ patch: patch.text }] });
+    if (patch.status === 'rejected') throw new ToolDenied(message);
+    if (patch.status === 'failed') throw new Error(message);
+    return message;
+  }
+
+  return [
+    defineTool(v.object({ path, content: textField('The whole new content.') }), {
+      name: 'write',
+      kind: 'edit',
+      description: 'Creates a file or replaces all of it, once the user accepts the change.',
+      command: {
+        usage: '/write PATH\nTHE WHOLE CONTENT\n/endwrite',
+        toInput: (path, body) => ({ path, content: body ? `${body}\n` : body }),
+      },
+      run: async ({ path, content }, context) =>
+        propose({ path, before: await workspace.read(path), after: content }, context),
+    }),
+    defineTool(
+      v.object({
+        path,
+        old_text: v.pipe(textField('The exact text to replace. It must occur once.'), v.nonEmpty()),
+        new_text: textField('What takes its place.'),
+        all: v.optional(v.pipe(v.boolean(), v.description('Replace every occurrence.'))),
+      }),
+      {
+        name: 'edit',
+        kind: 'edit',
+        description: 'Replaces a piece of a file, once the user accepts the change.',
+        async run({ path, old_text, new_text, all }, context) {
+          const before = await readExisting(workspace, path);
+          const pieces = plainText(before).split(plainText(old_text));
+          if (pieces.length === 1) throw new Error(`old_text does not occur in ${path}.`);
+          if (pieces.length > 2 && !all) {
+            throw new Error(
+              `old_text occurs ${pieces.length - 1} times in ${path}. Give more of it, or set "all".`,
+            );
+          }
+          return propose({ path, before, after: pieces.join(plainText(new_text)) }, context);
+        },
+      },
+    ),
+  ];
+}
