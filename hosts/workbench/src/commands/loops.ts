@@ -1,0 +1,101 @@
+import { html } from 'lit';
+import { describeLoop } from '../views/loops-bar.js';
+import { definitions } from '../views/note.js';
+import { splitWord, type WorkbenchCommand } from './command.js';
+import { formatInterval, loopUsage, parseLoop } from './loop-arguments.js';
+
+function control(
+  action: 'suspend' | 'resume' | 'kill',
+  description: string,
+  outcome: string,
+): WorkbenchCommand {
+  return {
+    name: action,
+    usage: 'N',
+    description,
+    async run(number, { pane, workbench: { loops } }) {
+      const summary = loops.named(number);
+      await loops.dispatch(summary, { type: 'loop.control', action });
+      pane.show({ title: `Loop ${summary.loop.number} is ${outcome}.` });
+    },
+  };
+}
+
+const commands: readonly WorkbenchCommand[] = [
+  {
+    name: 'loop',
+    usage: loopUsage,
+    description: 'Run a prompt again and again, apart from any pane',
+    async run(args, { pane, workbench }) {
+      const { agent, ...loop } = parseLoop(args);
+      const number = await workbench.loops.start(agent, loop);
+      const pace = `up to ${loop.budget} times, ${formatInterval(loop.intervalMs)} apart`;
+      pane.show({ title: `Loop ${number} runs ${pace}. /watch ${number} shows it.` });
+    },
+  },
+  {
+    name: 'loops',
+    description: 'List the loops',
+    run(_, { pane, workbench }) {
+      const rows = workbench.loops.all.map(
+        (summary) =>
+          [
+            String(summary.loop.number),
+            `${describeLoop(summary)} · ${summary.loop.prompt}`,
+          ] as const,
+      );
+      pane.show(
+        rows.length > 0
+          ? { title: 'Loops', body: definitions(rows) }
+          : { title: 'There are no loops.' },
+      );
+    },
+  },
+  {
+    name: 'log',
+    usage: 'N',
+    description: "Print a loop's output so far",
+    async run(number, { pane, workbench }) {
+      const { id, loop } = workbench.loops.named(number);
+      const { messages, live } = await workbench.backend.sessions.read(id);
+      const log = live ? [...messages, live] : messages;
+      pane.show({
+        title: `Log of loop ${loop.number}`,
+        body: html`<chat-transcript .messages=${log}></chat-transcript>`,
+      });
+    },
+  },
+  {
+    name: 'watch',
+    usage: 'N',
+    description: 'Follow a loop live; Enter detaches',
+    run(number, { pane, workbench: { loops } }) {
+      const summary = loops.named(number);
+      const session = loops.open(summary);
+      pane.show({
+        title: `Watching loop ${summary.loop.number}. Enter detaches.`,
+        body: html`<agent-session .session=${session}
+          ><chat-transcript></chat-transcript
+        ></agent-session>`,
+        isLive: true,
+        dispose: () => session.close(),
+      });
+    },
+  },
+  {
+    name: 'inject',
+    usage: 'N TEXT',
+    description: "Add a message to a loop's next iteration",
+    async run(args, { pane, workbench: { loops } }) {
+      const [number, text] = splitWord(args);
+      const summary = loops.named(number);
+      await loops.dispatch(summary, { type: 'loop.inject', text });
+      pane.show({ title: `Loop ${summary.loop.number} will get it in its next iteration.` });
+    },
+  },
+  control('suspend', 'Let a loop finish its iteration, and then wait', 'suspended'),
+  control('resume', 'Set a suspended loop going again', 'running'),
+  control('kill', 'Stop a loop at once, for good', 'killed'),
+];
+
+export const loopCommands = commands.map((command) => ({ ...command, needsAgents: true }));

@@ -1,0 +1,123 @@
+import type {
+  Conversation,
+  Message,
+  Part,
+  SessionDirectory,
+} from '../../../packages/core/src/index.js';
+
+export const exportFormats = ['markdown', 'json'] as const;
+
+/** The fence is longer than any run of backticks inside, so the content cannot close it. */
+function fenced(content: unknown, language = ''): string {
+  const text = typeof content === 'string' ? content : JSON.stringify(content, null, 2);
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
+}
+
+/** Keeps text that is not markdown from being read as markdown. */
+const literal = (text: string): string =>
+  text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&');
+
+const quoted = (text: string): string => text.trim().replace(/^/gm, '> ');
+
+/** A reply that was stopped inside a fence would swallow all that follows it. */
+function withFenceClosed(text: string): string {
+  let open: { indent: string; marks: string } | undefined;
+  for (const [, indent = '', marks = '', info = ''] of text.matchAll(
+    /^( {0,3})(`{3,}|~{3,})(.*)$/gm,
+  )) {
+    if (!open) open = marks[0] === '`' && info.includes('`') ? undefined : { indent, marks };
+    else if (marks.startsWith(open.marks) && !info.trim()) open = undefined;
+  }
+  return open ? `${text.trimEnd()}\n${open.indent}${open.marks}` : text.trimEnd();
+}
+
+function partAsMarkdown(part: Part): string {
+  switch (part.type) {
+    case 'text':
+      return withFenceClosed(part.text);
+    case 'thinking':
+      return part.text.trim() && quoted(`*Thinking*\n\n${part.text}`);
+    case 'tool': {
+      const result = part.output ?? part.liveOutput;
+      return joinBlocks([
+        `**${literal(part.name)}** (${part.state})`,
+        fenced(part.input ?? part.inputText ?? {}, 'json'),
+        part.parts ? quoted(joinBlocks(part.parts.map(partAsMarkdown))) : '',
+        result === undefined ? '' : fenced(result),
+        part.error === undefined ? '' : fenced(part.error),
+      ]);
+    }
+    case 'plan':
+      return joinBlocks([
+        part.text ?? '',
+        part.entries
+          .map(({ text, status }) => `- [${status === 'done' ? 'x' : ' '}] ${literal(text)}`)
+          .join('\n'),
+      ]);
+    case 'notice':
+      return `*${literal(part.text)}*`;
+    case 'file':
+      return `*Attached: ${literal(part.name ?? part.mediaType)}*`;
+    case 'source':
+      return `Source: ${literal([part.title, part.url].filter(Boolean).join(', '))}`;
+    default:
+      return '';
+  }
+}
+
+const joinBlocks = (blocks: readonly string[]): string => blocks.filter(Boolean).join('\n\n');
+
+const authors = { user: 'You', assistant: 'Assistant', system: 'System' };
+
+function messageAsMarkdown({ role, parts, outcome, error }: Message): string {
+  // A prompt is plain text, and is quoted so that it cannot pass for a heading of the export.
+  const body = (part: Part): string => {
+    if (role !== 'user' || part.type !== 'text') return partAsMarkdown(part);
+    return /^[\p{L}\p{N}][^\n\r\\`*_[\]<>|~&$]*$/u.test(part.text)
+      ? quoted(part.text)
+      : fenced(part.text, 'text');
+  };
+  return joinBlocks([
+    `## ${authors[role]}`,
+    ...parts.map(body),
+    outcome === 'interrupted' ? '*\\[interrupted\\]*' : '',
+    error ? `*Failed: ${literal(error.message)}*` : '',
+  ]);
+}
+
+/** The branch that is shown, for reading. */
+export function asMarkdown({ info, messages, live }: Conversation): string {
+  const all = live ? [...messages, live] : messages;
+  return `${joinBlocks([`# ${literal(info.title ?? 'Session')}`, ...all.map(messageAsMarkdown)])}\n`;
+}
+
+/** Everything, other branches too. `messages` can be given to `createSession` as it is. */
+export function asJson(
+  id: string,
+  { info, messages, live, shelved, patches, queue }: Conversation,
+): string {
+  const all = [...shelved, ...messages, ...(live ? [live] : [])];
+  return `${JSON.stringify({ format: 'liveturn-session', version: 1, id, info, messages: all, patches, queue }, null, 2)}\n`;
+}
+
+export async function download(
+  directory: SessionDirectory,
+  id: string,
+  format: (typeof exportFormats)[number],
+): Promise<void> {
+  const conversation = await directory.read(id);
+  const [text, extension] =
+    format === 'json' ? [asJson(id, conversation), 'json'] : [asMarkdown(conversation), 'md'];
+  const name =
+    conversation.info.title
+      ?.match(/[\p{L}\p{N}]+/gu)
+      ?.slice(0, 8)
+      .join('-') ?? 'session';
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  link.download = `${name}.${extension}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,55 @@
+import { render } from 'lit';
+import { describeError } from '../../../packages/core/src/index.js';
+import '../../../packages/elements/src/define.js';
+import type { Backend } from './backend.js';
+import { loadPreferences } from './state/preferences.js';
+import { Workbench } from './state/workbench.js';
+import { appView, failureView } from './views/app.js';
+import './views/base.css';
+import './views/panes.css';
+import './views/sidebar.css';
+
+/** A tab in the background shows in its title that something in it runs, or needs the user. */
+function tabTitle({ focused, sessions, loops }: Workbench): string {
+  const activities = [...sessions.items, ...loops.all].map(({ activity }) => activity);
+  const mark = activities.includes('waiting') ? '(!) ' : activities.includes('running') ? '● ' : '';
+  const title = focused?.session.state.conversation.info.title;
+  return `${mark}${title ? `${title} · ` : ''}liveturn`;
+}
+
+function paint(workbench: Workbench): void {
+  const { body, documentElement } = document;
+  documentElement.dataset.theme = workbench.preferences.theme;
+  document.title = tabTitle(workbench);
+  render(appView(workbench), body);
+  workbench.saveLayout();
+  if (workbench.wantsFocus) body.querySelector<HTMLElement>('.focused agent-chat')?.focus();
+  else if (workbench.isDrawerOpen && !document.activeElement?.closest('.sidebar, dialog')) {
+    body.querySelector<HTMLElement>('.sidebar .close-button')?.focus();
+  }
+  workbench.wantsFocus = false;
+}
+
+/** Fills the page with the workbench, or with the reason why its host could not be reached. */
+export async function mountWorkbench(connect: () => Promise<Backend>): Promise<void> {
+  document.documentElement.dataset.theme = loadPreferences().theme;
+  let isPaintDue = false;
+  try {
+    const workbench: Workbench = new Workbench(await connect(), () => {
+      if (isPaintDue) return;
+      isPaintDue = true;
+      queueMicrotask(() => {
+        isPaintDue = false;
+        if (workbench.focused) paint(workbench);
+      });
+    });
+    // The list is a drawer only on a narrow screen, and an open drawer makes the rest inert.
+    matchMedia('(width > 48rem)').addEventListener(
+      'change',
+      () => workbench.isDrawerOpen && workbench.setDrawer(false),
+    );
+    await workbench.start();
+  } catch (error) {
+    render(failureView(describeError(error).message), document.body);
+  }
+}
