@@ -1,0 +1,49 @@
+import { isAbsolute } from 'node:path';
+import { Observable } from 'rxjs';
+import { createEngine, type AgentEvent, type Runner } from '../../../../packages/core/src/index.js';
+import type { EngineFactory, Store } from '../../../agent/src/index.js';
+import { AgentProcess } from './agent-process.js';
+import { BridgedSession } from './bridged-session.js';
+
+/** Fronts an Agent Client Protocol agent, which is started when needed and again after it dies. */
+export function acpBridge(
+  command: string,
+  workspace: string,
+  store: Store,
+): { createEngine: EngineFactory; close(): void } {
+  let current: AgentProcess | undefined;
+  const process = (): AgentProcess =>
+    current?.isAlive ? current : (current = new AgentProcess(command, workspace));
+
+  return {
+    close: () => current?.kill(),
+    createEngine(session) {
+      const { info, messages } = session.conversation;
+      const cwd =
+        info.workspace !== undefined && isAbsolute(info.workspace) ? info.workspace : workspace;
+      const note = `acp:${session.id}`;
+      const bridged = new BridgedSession({
+        cwd,
+        process,
+        loadId: async () =>
+          engine.conversation.messages.length > 1 ? store.readNote(note) : undefined,
+        saveId: (id) => store.writeNote(note, id),
+        publish: (event) => engine.publish(event),
+      });
+      const runner: Runner = (request, context) =>
+        new Observable<AgentEvent>((subscriber) => {
+          bridged.run(request, { context, emit: (event) => subscriber.next(event) }).then(
+            () => subscriber.complete(),
+            (error: unknown) => subscriber.error(error),
+          );
+        });
+      // The agent keeps the history, so it cannot go back to an earlier message.
+      const engine = createEngine({ ...session, runner, capabilities: { branches: false } });
+      if (info.workspace !== cwd)
+        engine.publish({ type: 'session.updated', info: { workspace: cwd, suggestions: [] } });
+      engine.events.subscribe({ complete: () => bridged.close() });
+      if (messages.length === 0) bridged.prepare();
+      return engine;
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import {
+  CommandError,
+  describeError,
+  type SessionInfo,
+} from '../../../../packages/core/src/index.js';
+import {
+  createRoster,
+  demoModel,
+  demoSuggestions,
+  parseAgents,
+  providerModels,
+  type AgentDefinition,
+  type Model,
+  type Roster,
+  type Store,
+} from '../../../agent/src/index.js';
+import { keysIn } from '../keys.js';
+import type { Logger } from '../log.js';
+import { readText } from '../read-text.js';
+import type { Settings } from './flags.js';
+import { createPlaces, demoWorkspace } from './places.js';
+
+export function readAgents(file: string): AgentDefinition[] {
+  try {
+    return parseAgents(JSON.parse(readText(file)));
+  } catch (cause) {
+    throw new Error(`${file} cannot be used for --agents.\n${describeError(cause).message}`, {
+      cause,
+    });
+  }
+}
+
+function scriptedModel(_name: string | undefined, { workspace, model }: SessionInfo): Model {
+  if (model && model !== 'demo') {
+    throw new CommandError(
+      'unsupported',
+      `To use ${model}, start liveturn with --provider and --model.`,
+    );
+  }
+  if (workspace !== demoWorkspace) {
+    const advice = 'Start a new session, or start liveturn with --provider.';
+    throw new CommandError(
+      'unsupported',
+      `This session works in ${workspace}, where the demo may not. ${advice}`,
+    );
+  }
+  return demoModel();
+}
+
+/** The reference agent, on the model and the folder that the flags name. */
+export async function ownAgents(
+  settings: Settings,
+  agents: readonly AgentDefinition[] | undefined,
+  store: Store,
+  log: Logger,
+): Promise<Roster> {
+  const { provider } = settings;
+  const workspace = provider ? settings.workspace : demoWorkspace;
+  const openPlace = createPlaces(settings, log);
+  // Opening mends a write that a kill cut in half, and that should not wait for a visitor.
+  await openPlace(workspace);
+  return createRoster({
+    agents,
+    store,
+    workspace,
+    openPlace,
+    model: provider ? providerModels(provider) : scriptedModel,
+    secrets: keysIn(process.env),
+    suggestions: provider ? undefined : demoSuggestions({ withCommands: !agents }),
+  });
+}

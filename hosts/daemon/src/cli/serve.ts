@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import { describeError } from '../../../../packages/core/src/index.js';
+import type { AgentDefinition, EngineFactory, Roster, Store } from '../../../agent/src/index.js';
+import { logToStderr as log } from '../log.js';
+import { openRedisStore } from '../redis/shared-hub.js';
+import { attachWithRoutes } from '../server/attach.js';
+import { servePage } from '../server/page.js';
+import { openSqliteStore } from '../store/sqlite-store.js';
+import { checkToken, keptToken } from '../token.js';
+import { agentRoutes } from './agent-routes.js';
+import { usualPort, type Settings } from './flags.js';
+import { ownAgents, readAgents } from './own-agents.js';
+
+const pageFolder = fileURLToPath(new URL('../../../../page', import.meta.url));
+
+export interface Serving {
+  readonly address: string;
+  close(): Promise<void>;
+}
+
+interface Answerer {
+  readonly label: string;
+  readonly createEngine: EngineFactory;
+  readonly roster?: Roster;
+  close?(): void;
+}
+
+async function answererFor(
+  settings: Settings,
+  agents: AgentDefinition[] | undefined,
+  store: Store,
+): Promise<Answerer> {
+  if (settings.acp) {
+    const { acpBridge } = await import('../acp/bridge.js');
+    return { label: 'ACP agent', ...acpBridge(settings.acp, settings.workspace, store) };
+  }
+  const roster = await ownAgents(settings, agents, store, log);
+  return {
+    label: settings.provider?.model ?? 'Scripted demo',
+    createEngine: roster.createEngine,
+    roster,
+  };
+}
+
+async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
+  try {
+    await once(server.listen(port ?? usualPort, host), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (cause) {
+    const { code, message } = describeError(cause);
+    if (code === 'EADDRINUSE' && port === undefined) return listen(server, host, 0);
+    const why =
+      code === 'EADDRINUSE' ? 'another program has it. Choose another with --port.' : message;
+    throw new Error(`Cannot listen on port ${port ?? usualPort} of ${host}: ${why}`, { cause });
+  }
+}
+
+export async function serve(settings: Settings): Promise<Serving> {
+  const { data, workspace, host, redis, agentsFile, allowOrigins } = settings;
+  if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`The workspace ${workspace} is not a folder.`);
+  }
+  const agents = agentsFile === undefined ? undefined : readAgents(agentsFile);
+  const store = await (redis ? openRedisStore(redis) : openSqliteStore(data));
+  const { LIVETURN_TOKEN: ownToken } = process.env;
+  const token = ownToken ? checkToken(ownToken, 'LIVETURN_TOKEN') : keptToken(data);
+  const answerer = await answererFor(settings, agents, store);
+
+  const isEverywhere = host === '0.0.0.0' || host === '::';
+  const hostname = isEverywhere ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
+  const guard = { allowOrigins, allowHosts: [hostname, ...settings.allowHosts] };
+  const server = createServer(servePage(pageFolder, guard));
+  const options = { ...guard, store, token, createEngine: answerer.createEngine };
+  const daemon = await attachWithRoutes(
+    server,
+    options,
+    agentRoutes(answerer.roster, answerer.label),
+  );
+  const port = await listen(server, host, settings.port);
+  log('info', 'listening', { host, port, store: redis ? 'redis' : 'sqlite' });
+
+  return {
+    address: `http://${hostname}:${port}/?token=${token}`,
+    async close() {
+      server.close();
+      await daemon.close().finally(() => answerer.close?.());
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import type {
+  AgentEvent,
+  Command,
+  Cursor,
+  Diagnostic,
+  HostStatus,
+} from '../../../../packages/core/src/index.js';
+import type { Failure } from '../server/http.js';
+
+/** What a daemon with a client sends to the session's owner, which may be itself. */
+export type Request = { readonly from: string; readonly sessionId: string } &
+  /** Repeated as a sign of life. An owner that does not know the link starts it from `after`. */
+  (
+    | { readonly type: 'follow'; readonly linkId: string; readonly after?: Cursor }
+    | { readonly type: 'leave'; readonly linkId: string }
+    /** Repeated until it is acknowledged. */
+    | {
+        readonly type: 'command';
+        readonly id: string;
+        readonly linkId: string;
+        readonly command: Command;
+      }
+  );
+
+export type Reply =
+  | { readonly type: 'event'; readonly linkId: string; readonly event: AgentEvent }
+  | { readonly type: 'status'; readonly linkId: string; readonly status: HostStatus }
+  | { readonly type: 'diagnostic'; readonly linkId: string; readonly diagnostic: Diagnostic }
+  | { readonly type: 'ack'; readonly id: string; readonly error?: Failure };
+
+/** Resolves to whether anyone received it. */
+export type Post = (daemonId: string, mail: Request | Reply) => Promise<boolean>;

@@ -1,0 +1,135 @@
+import type { SessionSummary } from '../../../../packages/core/src/index.js';
+import {
+  foldForSearch,
+  type SessionWrite,
+  type Store,
+  type StoreQuery,
+} from '../../../agent/src/index.js';
+import type { Redis } from './connection.js';
+
+// liveturn:sessions    sorted set of ids, by last use
+// liveturn:session:ID  hash: summary, title (folded), epoch (the highest written)
+// liveturn:log:ID      stream: epoch, seq, event
+// liveturn:text:ID     what a search looks through
+// liveturn:owners      hash: session id to daemon id
+
+const createScript = `
+local id, summary, updatedAt = unpack(ARGV)
+if redis.call('HSETNX', 'liveturn:session:' .. id, 'summary', summary) == 1 then
+  redis.call('ZADD', 'liveturn:sessions', updatedAt, id)
+end
+return redis.call('HGET', 'liveturn:session:' .. id, 'summary')`;
+
+// The first line fails at once on a full server, before anything has been deleted.
+const writeScript = `#!lua
+local id, daemon, summary, title, updatedAt, text = unpack(ARGV, 1, 6)
+local epoch, fromEpoch, fromSeq = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9])
+local session, log = 'liveturn:session:' .. id, 'liveturn:log:' .. id
+if redis.call('HGET', 'liveturn:owners', id) ~= daemon then return 0 end
+if tonumber(redis.call('HGET', session, 'epoch') or 0) > epoch then return 0 end
+while true do
+  local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
+  if not last then break end
+  local lastEpoch, lastSeq = tonumber(last[2][2]), tonumber(last[2][4])
+  if lastEpoch < fromEpoch or (lastEpoch == fromEpoch and lastSeq < fromSeq) then break end
+  redis.call('XDEL', log, last[1])
+end
+for i = 10, #ARGV, 2 do
+  redis.call('XADD', log, '*', 'epoch', ARGV[7], 'seq', ARGV[i], 'event', ARGV[i + 1])
+end
+redis.call('HSET', session, 'summary', summary, 'title', title, 'epoch', ARGV[7])
+redis.call('ZADD', 'liveturn:sessions', updatedAt, id)
+if text ~= '' then redis.call('APPEND', 'liveturn:text:' .. id, text) end
+return 1`;
+
+const listScript = `
+local search, found = ARGV[3], {}
+local ids = redis.call('ZREVRANGE', 'liveturn:sessions', ARGV[1], ARGV[2])
+for _, id in ipairs(ids) do
+  local summary, title = unpack(redis.call('HMGET', 'liveturn:session:' .. id, 'summary', 'title'))
+  if search == '' or string.find(title or '', search, 1, true)
+    or string.find(redis.call('GET', 'liveturn:text:' .. id) or '', search, 1, true) then
+    table.insert(found, summary)
+  end
+end
+return {#ids, found}`;
+
+const removeScript = `
+local id = ARGV[1]
+redis.call('UNLINK', 'liveturn:session:' .. id, 'liveturn:log:' .. id, 'liveturn:text:' .. id)
+redis.call('ZREM', 'liveturn:sessions', id)
+redis.call('HDEL', 'liveturn:owners', id)`;
+
+const pageSize = 200;
+
+/** A store whose writes go through only while `daemonId` owns the session. */
+export function redisStore(redis: Redis, daemonId: string): Store {
+  async function writeOne({ summary, from, events, searchText }: SessionWrite): Promise<boolean> {
+    const { id, title = '', updatedAt } = summary;
+    const session = [
+      id,
+      daemonId,
+      JSON.stringify(summary),
+      foldForSearch(title),
+      updatedAt,
+      searchText,
+    ];
+    const position = [events.at(-1)?.epoch ?? from.epoch, from.epoch, from.seq];
+    const entries = events.flatMap((event) => [event.seq, JSON.stringify(event)]);
+    return (await redis.script(writeScript, ...session, ...position, ...entries)) === 1;
+  }
+
+  async function list({
+    search = '',
+    loops,
+    limit,
+    offset,
+  }: StoreQuery): Promise<SessionSummary[]> {
+    const found: SessionSummary[] = [];
+    for (let start = 0; found.length < offset + limit; start += pageSize) {
+      const [scanned, page] = await redis.script<[number, string[]]>(
+        listScript,
+        start,
+        start + pageSize - 1,
+        search,
+      );
+      const summaries = page.map((json): SessionSummary => JSON.parse(json));
+      found.push(...summaries.filter(({ loop }) => loops === undefined || loops === !!loop));
+      if (scanned < pageSize) break;
+    }
+    return found.slice(offset, offset + limit);
+  }
+
+  return {
+    list,
+    create: async (summary) =>
+      JSON.parse(
+        await redis.script(createScript, summary.id, JSON.stringify(summary), summary.updatedAt),
+      ),
+    get: async (id) =>
+      JSON.parse(await redis.call('HGET', `liveturn:session:${id}`, 'summary')) ?? undefined,
+    async readLog(id, position) {
+      const start = position ? `(${position}` : '-';
+      const entries = await redis.call<[string, string[]][]>(
+        'XRANGE',
+        `liveturn:log:${id}`,
+        start,
+        '+',
+        'COUNT',
+        pageSize,
+      );
+      const events = entries.map(([, fields]) => JSON.parse(fields.at(-1) as string));
+      return { events, next: entries.length === pageSize ? entries.at(-1)?.[0] : undefined };
+    },
+    async write(writes) {
+      const written = await Promise.all(writes.map(writeOne));
+      return writes.filter((_, index) => !written[index]).map(({ summary }) => summary.id);
+    },
+    remove: async (id) => void (await redis.script(removeScript, id)),
+    readNote: async (key) =>
+      JSON.parse(await redis.call('HGET', 'liveturn:notes', key)) ?? undefined,
+    writeNote: async (key, text) =>
+      void (await redis.call('HSET', 'liveturn:notes', key, JSON.stringify(text))),
+    close: async () => redis.close(),
+  };
+}

@@ -1,0 +1,67 @@
+import type { Writable } from 'node:stream';
+import type {
+  AgentEvent,
+  Cursor,
+  Diagnostic,
+  HostStatus,
+} from '../../../../packages/core/src/index.js';
+import type { Hub, ResumableHost } from '../../../agent/src/index.js';
+
+interface FeedOptions {
+  readonly hub: Hub;
+  readonly sessionId: string;
+  readonly after: Cursor | undefined;
+  /** What the client's bytes wait in. */
+  readonly stream: Writable;
+  readonly backlogBytes: number;
+  onEvent(event: AgentEvent): void;
+  onStatus(status: HostStatus): void;
+  onDiagnostic?(diagnostic: Diagnostic): void;
+}
+
+/**
+ * One session's events for one client. When the client falls behind, the feed lets go of the
+ * session, and resumes from the last event sent once the backlog has drained.
+ */
+export class Feed {
+  /** Absent while the client is behind. */
+  host: ResumableHost | undefined;
+  readonly #options: FeedOptions;
+  #sent: Cursor | undefined;
+
+  constructor(options: FeedOptions) {
+    this.#options = options;
+    this.#sent = options.after;
+    this.#follow();
+  }
+
+  close(): void {
+    this.#options.stream.off('drain', this.#follow);
+    const { host } = this;
+    this.host = undefined;
+    host?.close();
+  }
+
+  readonly #follow = (): void => {
+    const { hub, sessionId, onStatus, onDiagnostic } = this.#options;
+    const host = (this.host = hub.open(sessionId, this.#sent));
+    host.status.subscribe((status) => {
+      if (this.host === host && status.connection !== 'connecting') onStatus(status);
+    });
+    host.diagnostics.subscribe(onDiagnostic);
+    host.events.subscribe((event) => this.host === host && this.#send(event));
+  };
+
+  #send(event: AgentEvent): void {
+    const { stream, backlogBytes, onEvent } = this.#options;
+    if (stream.writableNeedDrain && stream.writableLength > backlogBytes) {
+      this.close();
+      stream.once('drain', this.#follow);
+      return;
+    }
+    if (event.epoch !== undefined && event.seq !== undefined) {
+      this.#sent = { epoch: event.epoch, seq: event.seq };
+    }
+    onEvent(event);
+  }
+}
