@@ -1,0 +1,43 @@
+import { html } from 'lit';
+import { askUser } from '../../../workbench/src/index.js';
+import type { ModelChoice } from '../service.js';
+
+/** Gives the user's choice: a provider, or 'demo'. Undefined means that they cancelled. */
+export async function askForModel(
+  last: ModelChoice | undefined,
+): Promise<ModelChoice | 'demo' | undefined> {
+  const chosen = last?.provider ?? 'demo';
+  const names = { demo: 'Scripted demo', anthropic: 'Anthropic', openai: 'OpenAI or compatible' };
+  const onProvider = ({ target }: Event): void => {
+    const { form, value } = target as HTMLSelectElement;
+    form?.querySelector('fieldset')?.toggleAttribute('disabled', value === 'demo');
+  };
+  const body = html`<label>
+      Provider
+      <select name="provider" @change=${onProvider}>
+        ${Object.entries(names).map(([value, name]) => html`<option value=${value} ?selected=${value === chosen}>${name}</option>`)}
+      </select>
+    </label>
+    <fieldset ?disabled=${chosen === 'demo'}>
+      <label
+        >Model name <input name="model" required .value=${last?.model ?? ''} autocomplete="off"
+      /></label>
+      <label>
+        Address, if not the provider's own
+        <input
+          name="baseUrl"
+          type="url"
+          placeholder="http://127.0.0.1:11434/v1"
+          .value=${last?.baseUrl ?? ''}
+        />
+      </label>
+      <label>API key <input name="apiKey" type="password" autocomplete="off" /></label>
+      <p>The key goes only to that address. It is kept in memory, and forgotten when you reload.</p>
+    </fieldset>`;
+  const fields = await askUser({ title: 'Model', body, confirm: 'Use' });
+  if (!fields || fields.provider === 'demo') return fields && 'demo';
+  const [model = '', baseUrl, apiKey] = [fields.model, fields.baseUrl, fields.apiKey].map(
+    (text) => text?.trim() || undefined,
+  );
+  return { provider: fields.provider as ModelChoice['provider'], model, baseUrl, apiKey };
+}
