@@ -18,7 +18,7 @@ for (const type of ['lt-send', 'lt-stop', 'lt-answer', 'lt-command', 'lt-pause']
 /** The switches set what an application would set on its own page. */
 const onPage: Decorator = (story, { globals, parameters }) => {
   const page = document.documentElement;
-  page.style.colorScheme = globals.theme === 'system' ? 'light dark' : globals.theme;
+  page.dataset.theme = globals.theme;
   page.lang = globals.language;
   const natural = globals.language === 'ar' ? 'rtl' : 'ltr';
   page.dir = globals.direction === 'auto' ? natural : globals.direction;

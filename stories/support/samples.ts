@@ -14,21 +14,23 @@ export const reasoning =
   'rounded before the sum, so the errors add up. I should read the code and find its callers ' +
   'before I change anything.';
 
-export const source = `export function total(lines: Line[], discount = 0): number {
-  return lines
-    .map((line) => Math.round(line.cents * line.count * (1 - discount)))
-    .reduce((sum, cents) => sum + cents, 0);
+export const source = `export function total(lines, rate) {
+  let sum = 0;
+  for (const { cents } of lines) {
+    sum += round(cents * rate);
+  }
+  return sum;
 }`;
 
 export const patch = `--- a/src/cart.ts
 +++ b/src/cart.ts
-@@ -1,5 +1,4 @@
- export function total(lines: Line[], discount = 0): number {
--  return lines
--    .map((line) => Math.round(line.cents * line.count * (1 - discount)))
--    .reduce((sum, cents) => sum + cents, 0);
-+  const cents = lines.reduce((sum, line) => sum + line.cents * line.count, 0);
-+  return Math.round(cents * (1 - discount));
+@@ -3,5 +3,5 @@
+   for (const { cents } of lines) {
+-    sum += round(cents * rate);
++    sum += cents;
+   }
+-  return sum;
++  return round(sum * rate);
  }
 `;
 

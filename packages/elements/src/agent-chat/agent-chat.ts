@@ -1,4 +1,4 @@
-import { html, nothing, type PropertyValues } from 'lit';
+import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { AgentSession } from '../agent-session/agent-session.js';
 import { isWorking } from '../agent-session/run-state.js';
@@ -11,11 +11,13 @@ import type { SlashCommand } from '../prompt-composer/completions.js';
 import { iconButton } from '../shared/buttons.js';
 import { PauseEvent } from '../shared/events.js';
 import { paths } from '../shared/icon-paths.js';
+import { isTouchOnly } from '../shared/keys.js';
 import { StringsController } from '../strings/strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
 import { controlStyles } from '../theme/controls.styles.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { agentChatStyles } from './agent-chat.styles.js';
+import { SourceController } from './source-controller.js';
 
 /**
  * A whole chat in one tag. It fills the height that its parent gives it, and is 36 rem tall
@@ -41,6 +43,11 @@ import { agentChatStyles } from './agent-chat.styles.js';
 export class AgentChat extends AgentSession {
   static override styles = [baseStyles, controlStyles, noticeStyles, agentChatStyles];
 
+  /**
+   * A backend to talk to, when no `session` is set. An `http(s)` or relative address is sent the
+   * conversation, and its answer is decoded. A `ws(s)` address is a liveturn daemon.
+   */
+  @property() src: string | undefined;
   /** Opens everything, and shows raw commands. */
   @property({ type: Boolean }) verbose = false;
   /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
@@ -57,6 +64,7 @@ export class AgentChat extends AgentSession {
   @property({ attribute: false }) renderers: Renderers | undefined;
 
   readonly #strings = new StringsController(this);
+  readonly #source = new SourceController(this);
   readonly #chat = new SessionController(this, {
     watch: (state) => [state.problem, state.connection, isWorking(state)],
   });
@@ -68,8 +76,12 @@ export class AgentChat extends AgentSession {
     (replacement ?? this.renderRoot.querySelector('prompt-composer'))?.focus(options);
   }
 
+  protected override get opening(): Promise<void> | undefined {
+    return this.#source.opening;
+  }
+
   protected override render(): unknown {
-    const { problem, connection } = this.#chat.state ?? {};
+    const { problem = this.#source.problem, connection = 'closed' } = this.#chat.state ?? {};
     const level = connection === 'closed' ? 'error' : 'warning';
     // A slot that is passed on always counts as filled, and would hide the default.
     const hasEmptyState = !!this.querySelector(':scope > [slot=empty]');
@@ -94,7 +106,7 @@ export class AgentChat extends AgentSession {
         .renderers=${this.renderers}
         .paused=${this.paused}
         @lt-pause=${({ paused }: PauseEvent) => (this.paused = paused)}
-        @lt-send=${() => this.focus()}
+        @lt-send=${this.#returnFocus}
         >${emptySlot}</chat-transcript
       >
       <div class="dock" part="dock">
@@ -107,7 +119,7 @@ export class AgentChat extends AgentSession {
           <patch-review exportparts="review-card,allow-all"></patch-review>
           <approval-card
             exportparts="approval,button"
-            @lt-answer=${() => this.focus()}
+            @lt-answer=${this.#returnFocus}
           ></approval-card>
         </div>
         <slot name="composer">
@@ -123,10 +135,13 @@ export class AgentChat extends AgentSession {
     `;
   }
 
-  protected override firstUpdated(changed: PropertyValues): void {
-    super.firstUpdated(changed);
+  protected override firstUpdated(): void {
     if (this.autofocus) this.focus({ preventScroll: true });
   }
+
+  readonly #returnFocus = (): void => {
+    if (!isTouchOnly()) this.focus();
+  };
 
   #renderPause(): unknown {
     const { paused } = this;
@@ -135,7 +150,7 @@ export class AgentChat extends AgentSession {
       this.paused = !paused;
       this.dispatchEvent(new PauseEvent(this.paused));
       // The button goes when the run ends, and would take the focus with it.
-      if (paused) this.focus();
+      if (paused) this.#returnFocus();
     };
     const label = this.#strings.text(paused ? 'resume' : 'pause');
     return iconButton(paused ? paths.play : paths.pause, `${label} (Alt+P)`, toggle);

@@ -1,5 +1,5 @@
 import { ContextProvider } from '@lit/context';
-import { css, html, LitElement, type CSSResultGroup, type PropertyValues } from 'lit';
+import { css, html, LitElement, type CSSResultGroup } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Session } from '../../../core/src/index.js';
 import { chatContext } from './context.js';
@@ -29,8 +29,15 @@ export class AgentSession extends LitElement {
     initialValue: { session: undefined, element: this },
   });
 
-  protected override willUpdate(changed: PropertyValues): void {
-    if (changed.has('session')) this.#provider.setValue({ session: this.session, element: this });
+  protected get opening(): Promise<void> | undefined {
+    return undefined;
+  }
+
+  protected override updated(): void {
+    const { session, opening } = this;
+    const given = this.#provider.value;
+    if (session === given.session && opening === given.opening) return;
+    this.#provider.setValue({ session, opening, element: this });
   }
 
   protected override render(): unknown {

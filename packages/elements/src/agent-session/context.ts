@@ -6,6 +6,8 @@ export interface Chat {
   readonly session: Session | undefined;
   /** Keys pressed anywhere in this element are meant for this chat. */
   readonly element: HTMLElement;
+  /** Pending while the session is being made, so that an early prompt can wait for it. */
+  readonly opening?: Promise<void>;
 }
 
 export const chatContext = createContext<Chat>(Symbol.for('liveturn.chat'));

@@ -17,6 +17,8 @@ export interface SessionControllerOptions {
   onKey?(event: KeyboardEvent): void;
   /** Hears of each prompt that is sent from anywhere in the chat. */
   onSend?(): void;
+  /** Hears of each press of Stop. */
+  onStop?(): void;
 }
 
 /** Wires an element to its own `session` property, or else to the session around it. */
@@ -83,8 +85,10 @@ export class SessionController implements ReactiveController {
 
   /** Tells the page of an intent, and carries it out in the session unless the page cancels it. */
   async request(intent: Event, act: (session: Session) => Promise<unknown>): Promise<void> {
+    if (!this.#host.dispatchEvent(intent)) return;
+    if (!this.session) await this.#chat?.opening;
     const { session } = this;
-    if (!this.#host.dispatchEvent(intent) || !session) return;
+    if (!session) return;
     this.#refuse(undefined);
     try {
       await act(session);
@@ -132,16 +136,18 @@ export class SessionController implements ReactiveController {
 
   #listenIn(scope: HTMLElement | undefined): void {
     if (scope === this.#heardScope) return;
-    this.#heardScope?.removeEventListener('keydown', this.#onKey);
-    this.#heardScope?.removeEventListener('lt-send', this.#onSend);
-    scope?.addEventListener('keydown', this.#onKey);
-    scope?.addEventListener('lt-send', this.#onSend);
+    for (const type of ['keydown', 'lt-send', 'lt-stop']) {
+      this.#heardScope?.removeEventListener(type, this.#hear);
+      scope?.addEventListener(type, this.#hear);
+    }
     this.#heardScope = scope;
   }
 
-  readonly #onSend = (): void => this.#options.onSend?.();
-
-  readonly #onKey = (event: KeyboardEvent): void => {
-    if (!event.defaultPrevented && !isComposing(event)) this.#options.onKey?.(event);
+  readonly #hear = (event: Event): void => {
+    const { onKey, onSend, onStop } = this.#options;
+    if (event.type === 'lt-send') onSend?.();
+    else if (event.type === 'lt-stop') onStop?.();
+    else if (!event.defaultPrevented && !isComposing(event as KeyboardEvent))
+      onKey?.(event as KeyboardEvent);
   };
 }

@@ -42,7 +42,7 @@ export const approvalCardStyles = css`
   }
 
   .subject {
-    max-block-size: min(14rem, 25vh);
+    max-block-size: clamp(8rem, 32vh, 20rem);
     overflow-y: auto;
     border-radius: ${token.radiusSmall};
     scrollbar-width: thin;
@@ -57,10 +57,15 @@ export const approvalCardStyles = css`
     margin-block-start: 8px;
   }
 
+  /* In a short window the card scrolls, and its choices stay in view. */
   .options {
+    position: sticky;
+    inset-block-end: 0;
     display: flex;
     flex-wrap: wrap;
     gap: 8px;
-    margin-block-start: 2px;
+    margin-block: -4px -6px;
+    padding-block: 6px;
+    background: ${token.background};
   }
 `;

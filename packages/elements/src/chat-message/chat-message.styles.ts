@@ -54,7 +54,7 @@ export const chatMessageStyles = css`
     display: flex;
     align-items: center;
     gap: 4px;
-    min-block-size: 28px;
+    min-block-size: 24px;
     margin-block-start: 2px;
     color: ${token.textFaint};
     font-size: ${token.fontSizeCode};
@@ -70,6 +70,12 @@ export const chatMessageStyles = css`
 
   :not(.user) > .actions {
     margin-inline-start: -6px;
+  }
+
+  @media not (pointer: coarse) {
+    .actions .icon-button {
+      min-block-size: 24px;
+    }
   }
 
   .summary {

@@ -4,6 +4,7 @@ import type { Command, Message } from '../../../core/src/index.js';
 import { renderFile, renderNotice } from '../parts/asides.js';
 import { PartList } from '../parts/part-list.js';
 import { partStyles } from '../parts/parts.styles.js';
+import { proseOf } from '../parts/prose.js';
 import type { Renderers } from '../parts/renderers.js';
 import { iconButton, textButton } from '../shared/buttons.js';
 import { disclosureStyles } from '../shared/disclosure.styles.js';
@@ -18,7 +19,6 @@ import { controlStyles } from '../theme/controls.styles.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { callsIn } from '../tool-row/describe.js';
 import { chatMessageStyles } from './chat-message.styles.js';
-import { proseOf } from './message-text.js';
 
 /** What a transcript does for the messages in it. */
 export interface MessageOwner {

@@ -13,6 +13,18 @@ function firstChildBelow(parent: Element, line: number): Element | undefined {
   return undefined;
 }
 
+/** A message that is still asleep is about to change its height, so it makes a poor anchor. */
+function topOfFirstAwake(content: Element, view: DOMRect): number | undefined {
+  const isInView = (element: Element): boolean => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return bottom > view.top && top < view.bottom;
+  };
+  const awake = [...content.children]
+    .filter(isInView)
+    .flatMap((page) => [...page.querySelectorAll('chat-message')]);
+  return awake.find(isInView)?.getBoundingClientRect().top;
+}
+
 /** The content of a box that scrolls by itself moves for reasons of its own. */
 const scrollsItself = (element: Element): boolean =>
   element.scrollHeight > element.clientHeight + 1 &&
@@ -26,13 +38,14 @@ export class Anchor {
   readonly #floor: Element;
   readonly #marks: Mark[] = [];
 
-  constructor(floor: Element, content: Element, viewTop: number) {
+  constructor(floor: Element, content: Element, view: DOMRect) {
     this.#floor = floor;
     const origin = floor.getBoundingClientRect().top;
-    let element = firstChildBelow(content, viewTop);
+    const line = Math.max(view.top, topOfFirstAwake(content, view) ?? view.top);
+    let element = firstChildBelow(content, line);
     while (element) {
       this.#marks.unshift({ element, offset: element.getBoundingClientRect().top - origin });
-      element = scrollsItself(element) ? undefined : firstChildBelow(element, viewTop);
+      element = scrollsItself(element) ? undefined : firstChildBelow(element, line);
     }
   }
 

@@ -17,6 +17,7 @@ export const chatTranscriptStyles = css`
     min-block-size: 0;
     overflow: hidden auto;
     overflow-anchor: none;
+    scrollbar-gutter: stable both-edges;
     scrollbar-width: thin;
   }
 
@@ -29,7 +30,7 @@ export const chatTranscriptStyles = css`
   }
 
   .content:has(.page) {
-    padding-block: ${token.blockGap} 8px;
+    padding-block: ${token.blockGap} 2px;
   }
 
   .page {
@@ -44,14 +45,20 @@ export const chatTranscriptStyles = css`
   }
 
   .unfilled {
+    box-sizing: content-box;
     block-size: 6000px;
   }
 
   /* The row of actions beneath a message already makes most of the gap. */
   article {
     --_resting-actions: 0;
-    padding-block-end: max(0px, ${token.blockGap} - 20px);
+    padding-block-end: max(0px, ${token.blockGap} - 24px);
     border-radius: ${token.radiusSmall};
+  }
+
+  /* A reply's row has text in it, which must not touch the next prompt. */
+  article.assistant + article {
+    margin-block-start: ${token.panelGap};
   }
 
   .page:last-child > article:last-child {
@@ -59,7 +66,7 @@ export const chatTranscriptStyles = css`
   }
 
   .asleep:not([hidden]) {
-    padding-block-end: 30px;
+    padding-block-end: 26px;
     overflow-wrap: anywhere;
     white-space: pre-wrap;
   }

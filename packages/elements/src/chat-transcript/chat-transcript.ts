@@ -62,6 +62,8 @@ export class ChatTranscript extends LitElement {
   readonly #chat = new SessionController(this, {
     onKey: (event) => this.#onKey(event),
     onSend: () => this.jumpToLatest(),
+    // Whoever presses Stop must see that it worked.
+    onStop: () => this.#setPaused(false),
   });
   readonly #tail = new TailController(
     this,
@@ -90,10 +92,10 @@ export class ChatTranscript extends LitElement {
 
   protected override willUpdate(): void {
     const { state, session } = this.#chat;
-    const before = this.#current;
+
     this.#current = this.messages
       ? shownFromMessages(this.messages, this.streaming)
-      : shownFromState(state, before);
+      : shownFromState(state, this.#current);
     this.#announcer.notice(this.#current, approvalsOf(state)[0]);
     const isAnother = session !== this.#shownSession;
     this.#shownSession = session;
@@ -101,9 +103,8 @@ export class ChatTranscript extends LitElement {
       this.#list.forget();
       this.#tail.follow();
     }
-    // Whoever presses Stop must see that it worked, even on a paused display.
-    const wasStopped = before.isStreaming && !!state?.stopping;
-    if (!this.paused || isAnother || wasStopped || !this.hasUpdated) this.#list.show(this.#current);
+
+    if (!this.paused || isAnother || !this.hasUpdated) this.#list.show(this.#current);
   }
 
   protected override render(): unknown {
@@ -209,6 +210,7 @@ export class ChatTranscript extends LitElement {
     if (action === 'scroll-up') return this.#tail.releaseForUpward(event);
     if (action) event.preventDefault();
     if (action === 'jump') this.jumpToLatest();
+    if (action === 'start') this.#tail.showStart();
     if (action === 'pause') this.#setPaused(!this.paused);
     if (action === 'details') this.#list.toggleDetails();
     if (action === 'previous' || action === 'next')

@@ -1,6 +1,6 @@
 import { hasModifier, isDetailsKey } from '../shared/keys.js';
 
-export type KeyAction = 'details' | 'pause' | 'jump' | 'scroll-up' | 'previous' | 'next';
+export type KeyAction = 'details' | 'pause' | 'jump' | 'start' | 'scroll-up' | 'previous' | 'next';
 
 /** What a key pressed anywhere in the chat means to its transcript. */
 export function actionOf(event: KeyboardEvent): KeyAction | undefined {
@@ -10,7 +10,7 @@ export function actionOf(event: KeyboardEvent): KeyAction | undefined {
     target instanceof HTMLElement &&
     (target.isContentEditable || target.matches('textarea, input, select'));
   // In a field that has text, and in a box that scrolls, these keys have their own work to do.
-  const isBusy = target instanceof HTMLElement && target.matches('[role=group]');
+  const isBusy = target instanceof HTMLElement && target.matches('[role=group], pre, select');
   const hasText = isField && (target as HTMLTextAreaElement).value !== '';
 
   if (isDetailsKey(event)) return 'details';
@@ -22,6 +22,7 @@ export function actionOf(event: KeyboardEvent): KeyAction | undefined {
   if (!hasModifier(event) && !isBusy && (key === 'PageDown' || (key === 'End' && !hasText))) {
     return 'jump';
   }
-  const isUpward = ['ArrowUp', 'PageUp', 'Home'].includes(key) || (key === ' ' && shiftKey);
+  if (key === 'Home' && !shiftKey && !altKey && !isField && !isBusy) return 'start';
+  const isUpward = ['ArrowUp', 'PageUp'].includes(key) || (key === ' ' && shiftKey);
   return isUpward && !isField ? 'scroll-up' : undefined;
 }

@@ -4,9 +4,11 @@ import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { versionsOf, type Message } from '../../../core/src/index.js';
 import type { ChatMessage, MessageOwner } from '../chat-message/chat-message.js';
-import { detailsOf, proseOf } from '../chat-message/message-text.js';
+
 import { partNames } from '../parts/part-list.js';
+import { proseOf } from '../parts/prose.js';
 import type { StringsController } from '../strings/strings-controller.js';
+import { detailsOf } from './details-text.js';
 import { Pages, type Page } from './pages.js';
 import { hasSameOutline, messagesOf, shownFromState, type Shown } from './shown.js';
 
@@ -68,7 +70,9 @@ export class MessageList implements ReactiveController {
     const renderPage = (page: Page): unknown => {
       const liveness = page === pages.all.at(-1) && live ? isStreaming : undefined;
       const draw = (): unknown => this.#renderPage(page, settings, owner);
-      return guard([page, pages.progressOf(page), liveness, ...common], draw);
+      const progress = pages.progressOf(page);
+      // Settings mean nothing to a page that is all asleep, and some change with every run.
+      return guard([page, progress, liveness, ...(progress > 0 ? common : authors)], draw);
     };
     const draw = (): unknown => repeat(pages.all, ({ number }) => number, renderPage);
     return keyed(this.#generation, guard([pages.all, pages.progress, ...common], draw));
@@ -107,7 +111,12 @@ export class MessageList implements ReactiveController {
       isFilled ? page.messages : [],
       ({ id }) => id,
       (message) =>
-        html`<article part="message" tabindex="-1" aria-label=${this.#strings.text(message.role)}>
+        html`<article
+          part="message"
+          class=${message.role}
+          tabindex="-1"
+          aria-label=${this.#strings.text(message.role)}
+        >
           ${
             this.#pages.isAwake(message)
               ? this.#renderAwake(message, settings, owner)

@@ -35,7 +35,8 @@ export function shownFromMessages(messages: readonly NewMessage[], streaming: bo
   const all = messages as readonly Message[];
   const last = all.at(-1);
   const live = streaming && last?.role === 'assistant' ? last : null;
-  const settled = live ? all.slice(0, -1) : all;
+  // Always a copy, since the application may have changed its array in place.
+  const settled = all.slice(0, live ? -1 : undefined);
   return { settled, live, sending: undefined, shelved: none, isStreaming: !!live };
 }
 

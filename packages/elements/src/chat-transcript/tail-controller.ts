@@ -4,6 +4,8 @@ import { Anchor } from './anchor.js';
 /** Zoom makes positions fractional, while heights are rounded. */
 const slack = 1.5;
 
+const bottomOf = (content: HTMLElement): number => content.offsetTop + content.offsetHeight;
+
 export interface TailParts {
   readonly scroller: HTMLElement;
   /** All that scrolls. It is kept from shrinking under the reader. */
@@ -27,7 +29,7 @@ export class TailController implements ReactiveController {
   #anchor: Anchor | undefined;
   /** Where the view was last seen or put. Any other position is the reader's doing. */
   #top = 0;
-  #end = 0;
+  #height = 0;
   #touchY = 0;
 
   constructor(host: ReactiveElement, find: () => TailParts, onMove: (parts: TailParts) => void) {
@@ -47,12 +49,12 @@ export class TailController implements ReactiveController {
     // The browser forgets the position of an element that is moved.
     scroller.scrollTop = this.#top;
     this.#top = scroller.scrollTop;
-    this.#observer = new ResizeObserver(() => this.settle());
+    this.#observer = new ResizeObserver(() => this.#onResize());
     this.#observer.observe(scroller);
     this.#observer.observe(content);
     this.#listening = new AbortController();
     const options = { passive: true, signal: this.#listening.signal };
-    scroller.addEventListener('scroll', () => this.settle(true), options);
+    scroller.addEventListener('scroll', () => this.#onScroll(), options);
     scroller.addEventListener('wheel', (event) => this.#onWheel(event), options);
     scroller.addEventListener('touchstart', (event) => this.#onTouch(event), options);
     scroller.addEventListener('touchmove', (event) => this.#onTouch(event), options);
@@ -67,7 +69,13 @@ export class TailController implements ReactiveController {
   follow(): void {
     this.#setFollowing(true);
     this.#top = this.#parts?.scroller.scrollTop ?? 0;
-    this.settle();
+    this.#onResize();
+  }
+
+  /** At once, since a smooth scroll would be cut short by the first correction on its way. */
+  showStart(): void {
+    this.release();
+    this.#parts?.scroller.scrollTo({ top: 0, behavior: 'instant' });
   }
 
   /** Stops following before the view has moved, since the next token would undo a small scroll. */
@@ -86,41 +94,42 @@ export class TailController implements ReactiveController {
   }
 
   /** Takes in any scrolling by the reader, and then puts the view where it belongs. */
-  settle(isScroll = false): void {
+  #settle(): void {
     const parts = this.#parts;
     // A hidden view has no position to learn from.
     if (!parts || parts.scroller.clientHeight === 0) return;
-    const { scroller, content } = parts;
-    const { scrollTop, scrollHeight, clientHeight } = scroller;
-    const end = scrollHeight - clientHeight;
-    // When content shrinks, the browser moves the view up, but only as far as the end.
-    if (scrollTop < this.#top && scrollTop < end - slack) this.#setFollowing(false);
-    else if (scrollTop > this.#top && scrollTop >= this.#endSeen(end) - slack)
-      this.#setFollowing(true);
-    else if (content.offsetHeight <= clientHeight && scrollTop === 0) this.#setFollowing(true);
-
-    if (this.isFollowing) {
-      const tail = scroller.scrollHeight - clientHeight;
-      if (Math.abs(tail - scroller.scrollTop) >= 1) scroller.scrollTop = tail;
-    } else {
-      this.#holdPlace(parts);
-    }
-    const hasMoved = scroller.scrollTop !== this.#top;
+    const { scroller } = parts;
+    this.#setFollowing(this.#readerFollows(parts));
+    if (this.isFollowing) this.#showTail(parts);
+    else this.#holdPlace(parts);
     this.#top = scroller.scrollTop;
-    this.#end = scroller.scrollHeight - clientHeight;
-    if (!this.isFollowing || hasMoved || !isScroll) this.#onMove(parts);
+    this.#height = scroller.scrollHeight;
   }
 
-  /** A fast stream moves the end between a reader's reaching it and our hearing of that. */
-  #endSeen(end: number): number {
-    return this.#top < this.#end - slack ? Math.min(end, this.#end) : end;
+  #readerFollows({ scroller, content }: TailParts): boolean {
+    const { scrollTop, scrollHeight, clientHeight } = scroller;
+    if (scrollTop === 0 && bottomOf(content) <= clientHeight) return true;
+    // The end as the reader last saw it. A view that grows taller is moved up, but only this far.
+    const endSeen = this.#height - clientHeight - slack;
+    if (scrollTop < Math.min(this.#top, endSeen)) return false;
+    // A fast stream moves the end between the reader's reaching it and our hearing of that.
+    const end = this.#top < endSeen ? endSeen : scrollHeight - clientHeight - slack;
+    return this.isFollowing || (scrollTop > this.#top && scrollTop >= end);
+  }
+
+  #showTail({ scroller, floor, content }: TailParts): void {
+    // Only this may shorten the view, or the browser's correction would look like the reader's.
+    const height = bottomOf(content);
+    floor.style.minBlockSize = `${Math.max(0, height - 1)}px`;
+    const tail = Math.max(0, height - scroller.clientHeight);
+    if (height > 0 && Math.abs(tail - scroller.scrollTop) >= 1) scroller.scrollTop = tail;
   }
 
   #holdPlace({ scroller, floor, content }: TailParts): void {
     const top = scroller.scrollTop + (this.#anchor?.drift ?? 0);
     floor.style.minBlockSize = `${Math.floor(top + scroller.clientHeight)}px`;
     if (Math.abs(top - scroller.scrollTop) >= 0.5) scroller.scrollTop = top;
-    this.#anchor = new Anchor(floor, content, scroller.getBoundingClientRect().top);
+    this.#anchor = new Anchor(floor, content, scroller.getBoundingClientRect());
     const lineHeight = parseFloat(getComputedStyle(content).lineHeight) || 21;
     const distance = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
     const lines = distance > slack ? Math.ceil(distance / lineHeight) : 0;
@@ -133,8 +142,31 @@ export class TailController implements ReactiveController {
     this.isFollowing = isFollowing;
     this.linesAbove = 0;
     this.#anchor = undefined;
-    this.#parts?.floor.style.removeProperty('min-block-size');
+
     this.#host.requestUpdate();
+  }
+
+  #onResize(): void {
+    const parts = this.#parts;
+    if (!parts) return;
+    const { scroller } = parts;
+    const { height } = scroller.getBoundingClientRect();
+    this.#settle();
+    // Nothing that is observed may be resized from here, or the page gets an error event. So
+    // messages wake in the next frame, and a view that shrank with its floor is let go until then.
+    const isResized = scroller.getBoundingClientRect().height !== height;
+    if (isResized) this.#observer?.unobserve(scroller);
+    requestAnimationFrame(() => {
+      if (parts !== this.#parts) return;
+      if (isResized) this.#observer?.observe(scroller);
+      this.#onMove(parts);
+    });
+  }
+
+  #onScroll(): void {
+    if (!this.#parts || this.#parts.scroller.scrollTop === this.#top) return;
+    this.#settle();
+    this.#onMove(this.#parts);
   }
 
   #onWheel(event: WheelEvent): void {

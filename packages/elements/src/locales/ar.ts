@@ -93,6 +93,7 @@ export default {
     few: '{count} استدعاءات للأدوات…',
     other: '{count} استدعاء للأدوات…',
   },
+  waitingForTool: 'بانتظار {name}',
   toolCallsFailed: 'فشل منها {count}',
 
   approval: 'مطلوب موافقة',

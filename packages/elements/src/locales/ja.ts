@@ -72,6 +72,7 @@ export default {
   searches: '検索 {count} 件',
   toolCalls: 'ツール呼び出し {count} 件',
   toolCallsActive: 'ツール呼び出し {count} 件…',
+  waitingForTool: '{name} を待機中',
   toolCallsFailed: '失敗 {count} 件',
 
   approval: '承認が必要です',

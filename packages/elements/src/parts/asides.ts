@@ -94,7 +94,6 @@ export function renderCitations(
 }
 
 export function renderSources(sources: readonly SourcePart[], strings: StringsController): unknown {
-  if (sources.length === 0) return nothing;
   const items = sources.map((source, index) => {
     const address = webAddress(source.url);
     // The title is the model's word. The host name says where the link really goes.

@@ -17,7 +17,7 @@ import {
   renderSuggestions,
 } from './asides.js';
 import { mountRenderer, rendererFor, type Renderers } from './renderers.js';
-import { layOut, type Layout, type Row, type ToolGroup } from './rows.js';
+import { layOut, type Layout, type Prose, type Row, type ToolGroup } from './rows.js';
 
 const textPartNames = `link,inline-code,table,image,code-block,code-header,code,diff-panel,file-header,patch-actions`;
 
@@ -40,6 +40,15 @@ export interface PartView {
   send?(prompt: SendEvent): void;
 }
 
+const isSuggestions = (part: CustomPart): part is CustomPart & { data: unknown[] } =>
+  part.name === 'suggestions' && Array.isArray(part.data);
+
+function isShown(part: Part, view: PartView): boolean {
+  if (part.type === 'thinking') return view.thinking !== 'hidden';
+  if (part.type !== 'custom' || rendererFor(view.renderers?.data, part)) return true;
+  return isSuggestions(part) ? !!view.send : view.verbose && part.data !== undefined;
+}
+
 /** Draws the parts of a reply or of a sub-agent in order, and remembers what the reader opened. */
 export class PartList {
   readonly #host: ReactiveElement;
@@ -56,7 +65,7 @@ export class PartList {
 
   render(parts: readonly Part[], view: PartView): unknown {
     this.#keepWhatEndsUnderTheReader(parts, view);
-    const shown = view.thinking === 'hidden' ? parts.filter((p) => p.type !== 'thinking') : parts;
+    const shown = parts.filter((part) => isShown(part, view));
     const mayFold = (call: ToolPart): boolean =>
       !view.verbose && !this.#kept.has(call.id) && !rendererFor(view.renderers?.tools, call);
     const layout = layOut(shown, mayFold);
@@ -65,7 +74,7 @@ export class PartList {
       (row) => `${row.type} ${row.id}`,
       (row) => this.#renderRow(row, layout, view),
     );
-    return html`<div class="parts">${rows}${renderSources(layout.sources, this.#strings)}</div>`;
+    return html`<div class="parts">${rows}</div>`;
   }
 
   /** Opens or closes all thinking and tool calls: open, unless they all are already. */
@@ -93,22 +102,17 @@ export class PartList {
   #renderRow(row: Row, layout: Layout, view: PartView): unknown {
     const strings = this.#strings;
     switch (row.type) {
-      case 'text':
-        return html`<stream-message
-          part="text"
-          exportparts=${textPartNames}
-          fold-code=${view.verbose ? 0 : view.isNested ? 2 : nothing}
-          .streaming=${view.isLive && !!row.streaming}
-          ${streamText(row)}
-        ></stream-message>`;
+      case 'prose':
+        return this.#renderProse(row, layout, view);
       case 'thinking':
         return this.#renderThinking(row, view);
       case 'tool':
         return this.#renderTool(row, layout.groupOf.get(row), view);
       case 'group':
         return this.#renderGroup(row);
-      case 'citations':
-        return renderCitations(row.numbers, layout.sources, strings);
+
+      case 'sources':
+        return renderSources(layout.sources, strings);
       case 'plan':
         return renderPlan(row, strings);
       case 'notice':
@@ -122,6 +126,17 @@ export class PartList {
     }
   }
 
+  #renderProse({ pieces, cited }: Prose, { sources }: Layout, view: PartView): unknown {
+    return html`<stream-message
+        part="text"
+        exportparts=${textPartNames}
+        .foldCode=${view.verbose ? 0 : view.isNested ? 2 : 8}
+        .streaming=${view.isLive && pieces.some(({ streaming }) => streaming)}
+        ${streamText(pieces)}
+      ></stream-message>
+      ${cited.size > 0 ? renderCitations([...cited], sources, this.#strings) : nothing}`;
+  }
+
   #renderThinking(part: TextPart, view: PartView): unknown {
     const { startedAt, endedAt } = part;
     return html`<thinking-strip
@@ -132,7 +147,7 @@ export class PartList {
       .duration=${startedAt === undefined || endedAt === undefined ? undefined : endedAt - startedAt}
       .streaming=${view.isLive && !!part.streaming}
       .held=${this.#kept.has(part.id)}
-      ${streamText(part)}
+      ${streamText([part])}
     ></thinking-strip>`;
   }
 
@@ -186,12 +201,12 @@ export class PartList {
   #renderData(part: CustomPart, view: PartView): unknown {
     const renderer = rendererFor(view.renderers?.data, part);
     if (renderer) return html`<slot class="data" ${mountRenderer(renderer, part)}></slot>`;
-    if (part.name === 'suggestions' && Array.isArray(part.data) && view.send) {
+    if (isSuggestions(part)) {
       return renderSuggestions(part.data, this.#strings, (text) =>
         view.send?.(new SendEvent(text)),
       );
     }
-    if (!view.verbose) return nothing;
+
     return renderNotice({ text: part.name, detail: textOf(part.data) }, this.#strings);
   }
 }

@@ -1,5 +1,6 @@
-import type { Part, SourcePart, ToolPart } from '../../../core/src/index.js';
+import type { Part, SourcePart, TextPart, ToolPart } from '../../../core/src/index.js';
 import { kindOf } from '../tool-row/describe.js';
+import { continues } from './prose.js';
 
 export interface ToolGroup {
   readonly type: 'group';
@@ -7,14 +8,15 @@ export interface ToolGroup {
   readonly calls: readonly ToolPart[];
 }
 
-/** The sources that arrived at one place, by their numbers in the message's list. */
-export interface Citations {
-  readonly type: 'citations';
+/** Text parts that read as one markdown, and the numbers of the sources that came with them. */
+export interface Prose {
+  readonly type: 'prose';
   readonly id: string;
-  readonly numbers: number[];
+  readonly pieces: TextPart[];
+  readonly cited: Set<number>;
 }
 
-export type Row = Part | ToolGroup | Citations;
+export type Row = Part | Prose | ToolGroup | { readonly type: 'sources'; readonly id: '' };
 
 export interface Layout {
   /** A group's line comes before its calls, which stay in the list so that they keep their DOM. */
@@ -31,29 +33,40 @@ const isLookup = (row: Row | undefined): row is ToolPart =>
   !row.diffs?.length &&
   ['read', 'search'].includes(kindOf(row));
 
-function isDrawn(part: Part): boolean {
-  if (part.type !== 'text' && part.type !== 'thinking') return part.type !== 'step';
-  // Searching a long text that is still growing would flatten the string on every frame.
-  return part.text.length > 64 || part.text.trim() !== '';
+// Searching a long text that is still growing would flatten the string on every frame.
+const isBlank = ({ text }: TextPart): boolean => text.length < 64 && text.trim() === '';
+
+function takesMore({ pieces, cited }: Prose, next: TextPart): boolean {
+  const last = pieces.at(-1) as TextPart;
+  // Ending at a paragraph keeps the marks of its sources beside it.
+  const endsParagraph = (): boolean => last.text.endsWith('\n\n') || next.text.startsWith('\n\n');
+  return continues(last, next) && !(cited.size > 0 && endsParagraph());
 }
 
-function withCitations(parts: readonly Part[], sources: SourcePart[]): Row[] {
+function joinProse(parts: readonly Part[], sources: SourcePart[]): Row[] {
   const rows: Row[] = [];
   const numbers = new Map<string | undefined, number>();
+  let prose: Prose | undefined;
   for (const part of parts) {
-    if (part.type !== 'source') {
-      rows.push(part);
-      continue;
+    if (part.type === 'source') {
+      const key = part.url ?? part.title ?? part.excerpt;
+      const number = numbers.get(key) ?? sources.push(part);
+      numbers.set(key, number);
+      prose?.cited.add(number);
+    } else if (part.type !== 'text') {
+      if (part.type === 'thinking' && isBlank(part)) continue;
+      if (part.type !== 'step') rows.push(part);
+      prose = undefined;
+    } else if (prose && takesMore(prose, part)) {
+      prose.pieces.push(part);
+    } else if (!isBlank(part)) {
+      rows.push((prose = { type: 'prose', id: part.id, pieces: [part], cited: new Set() }));
     }
-    const key = part.url ?? part.title ?? part.excerpt;
-    const number = numbers.get(key) ?? sources.push(part);
-    numbers.set(key, number);
-    const last = rows.at(-1);
-    if (last?.type === 'text') rows.push({ type: 'citations', id: part.id, numbers: [number] });
-    if (last?.type === 'citations' && !last.numbers.includes(number)) last.numbers.push(number);
   }
-  // At the very end they would only repeat the list that follows them.
-  return rows.at(-1)?.type === 'citations' ? rows.slice(0, -1) : rows;
+  // Marks that all stand in one place would only repeat the list of sources.
+  const citing = rows.filter((row): row is Prose => row.type === 'prose');
+  if (citing.length === 1) citing[0]?.cited.clear();
+  return rows;
 }
 
 /** Decides what is drawn, and folds each run of reads and searches that succeeded into a group. */
@@ -71,7 +84,7 @@ export function layOut(parts: readonly Part[], mayFold: (call: ToolPart) => bool
     rows.push(...calls);
     calls = [];
   };
-  for (const row of withCitations(parts.filter(isDrawn), sources)) {
+  for (const row of joinProse(parts, sources)) {
     if (isLookup(row) && mayFold(row)) {
       calls.push(row);
     } else {
@@ -80,5 +93,8 @@ export function layOut(parts: readonly Part[], mayFold: (call: ToolPart) => bool
     }
   }
   endRun();
+  // The list belongs to the answer, so it comes before any suggestions for what to ask next.
+  const afterAnswer = rows.findLastIndex(({ type }) => type !== 'custom') + 1;
+  if (sources.length > 0) rows.splice(afterAnswer, 0, { type: 'sources', id: '' });
   return { rows, groupOf, sources };
 }

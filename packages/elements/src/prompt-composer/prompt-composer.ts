@@ -4,13 +4,13 @@ import { live } from 'lit/directives/live.js';
 import { limits, type Prompt, type Session } from '../../../core/src/index.js';
 import { isWorking } from '../agent-session/run-state.js';
 import { SessionController } from '../agent-session/session-controller.js';
-import { proseOf } from '../chat-message/message-text.js';
+import { proseOf } from '../parts/prose.js';
 import type { ReturnEvent } from '../prompt-queue/events.js';
 import { iconButton } from '../shared/buttons.js';
 import { SendEvent } from '../shared/events.js';
 import { paths } from '../shared/icon-paths.js';
 import { icon } from '../shared/icon.js';
-import { hasModifier, isComposing } from '../shared/keys.js';
+import { hasModifier, isComposing, isTouchOnly } from '../shared/keys.js';
 import { fitToText, isSendKey, textFieldStyles } from '../shared/text-field.js';
 import { StringsController } from '../strings/strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
@@ -146,7 +146,7 @@ export class PromptComposer extends LitElement {
             exportparts="stop"
             .session=${session}
             .active=${this.running}
-            @lt-stop=${() => this.focus()}
+            @lt-stop=${() => isTouchOnly() || this.focus()}
           ></stop-button>
           <button
             class="button primary send"

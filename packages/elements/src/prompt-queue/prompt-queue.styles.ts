@@ -77,6 +77,11 @@ export const promptQueueStyles = css`
     justify-items: start;
   }
 
+  .refused > span {
+    display: flex;
+    gap: 8px;
+  }
+
   .refused bdi {
     max-inline-size: 100%;
   }

@@ -134,7 +134,10 @@ export class PromptQueue extends LitElement {
         <bdi class="ellipsis">${summaryOf(prompt)}</bdi>
         <p class="refusal" role="alert">${strings.text('notSent', { reason: error })}</p>
       </div>
-      ${textButton(strings.text('retry'), retry)} ${textButton(strings.text('discard'), discard)}
+      <span
+        >${textButton(strings.text('retry'), retry)}
+        ${textButton(strings.text('discard'), discard)}</span
+      >
     </div>`;
   }
 

@@ -10,3 +10,6 @@ export const hasModifier = (event: KeyboardEvent): boolean =>
 /** Safari ends a composition before its last keydown, which only `keyCode` then gives away. */
 export const isComposing = (event: KeyboardEvent): boolean =>
   event.isComposing || event.keyCode === 229;
+
+/** There is no keyboard but the one on the screen, which covers half of it when a field has focus. */
+export const isTouchOnly = (): boolean => matchMedia('(hover: none) and (pointer: coarse)').matches;

@@ -7,22 +7,37 @@ interface TextSink {
   appendText?(delta: string): void;
 }
 
-class StreamTextDirective extends Directive {
-  #shown: TextPart | undefined;
+type Pieces = readonly TextPart[];
 
-  override update({ element }: ElementPart, [part]: [TextPart]): unknown {
+const textOf = (pieces: Pieces): string => pieces.map(({ text }) => text).join('');
+
+/** What was added at the very end, or undefined if anything else may have changed. */
+function addedBetween(before: Pieces, after: Pieces): string | undefined {
+  let added: string | undefined = '';
+  for (const [index, piece] of before.entries()) {
+    const later = after[index];
+    if (added !== '' || !later) return undefined;
+    added = appendedText(piece, later);
+  }
+  return added === undefined ? undefined : added + textOf(after.slice(before.length));
+}
+
+class StreamTextDirective extends Directive {
+  #shown: Pieces | undefined;
+
+  override update({ element }: ElementPart, [pieces]: [Pieces]): unknown {
     const sink = element as Element & TextSink;
-    const delta = this.#shown && appendedText(this.#shown, part);
-    if (delta === undefined || !sink.appendText) sink.text = part.text;
-    else if (delta) sink.appendText(delta);
-    this.#shown = part;
+    const added = this.#shown && addedBetween(this.#shown, pieces);
+    if (added === undefined || !sink.appendText) sink.text = textOf(pieces);
+    else if (added) sink.appendText(added);
+    this.#shown = pieces;
     return nothing;
   }
 
-  render(part: TextPart): unknown {
-    return part;
+  render(pieces: Pieces): unknown {
+    return pieces;
   }
 }
 
-/** Feeds a part to an element by `appendText`, so that a frame costs no more than its new text. */
+/** Feeds text parts to an element by `appendText`, so that a frame costs no more than its new text. */
 export const streamText = directive(StreamTextDirective);

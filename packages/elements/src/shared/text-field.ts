@@ -3,21 +3,23 @@ import { ref } from 'lit/directives/ref.js';
 import type { StringKey, StringsController } from '../strings/strings-controller.js';
 import { token } from '../theme/tokens.js';
 import { textButton } from './buttons.js';
-import { isComposing } from './keys.js';
+import { isComposing, isTouchOnly } from './keys.js';
 
 /** Enter sends. Shift+Enter breaks the line, as does Enter on a touch keyboard, which has no Shift. */
 export function isSendKey(event: KeyboardEvent): boolean {
   if (event.key !== 'Enter' || event.shiftKey || event.altKey || isComposing(event)) return false;
-  return (
-    event.ctrlKey || event.metaKey || !matchMedia('(hover: none) and (pointer: coarse)').matches
-  );
+  return event.ctrlKey || event.metaKey || !isTouchOnly();
 }
 
 /** Makes a field as tall as its text, in a browser that cannot do so from CSS. */
 export function fitToText(field: HTMLTextAreaElement): void {
   if (CSS.supports('field-sizing', 'content')) return;
+  // Its frame keeps its height meanwhile, or a transcript above would grow and lose its place.
+  const frame = field.parentElement;
+  frame?.style.setProperty('min-block-size', `${frame.offsetHeight}px`);
   field.style.blockSize = 'auto';
   if (field.value) field.style.blockSize = `${field.scrollHeight}px`;
+  frame?.style.removeProperty('min-block-size');
 }
 
 function startEditing(field: Element | undefined): void {

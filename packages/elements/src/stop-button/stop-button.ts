@@ -68,6 +68,7 @@ export class StopButton extends LitElement {
     onKey: (event) => {
       // Held down, the key would go on to stop each queued message in turn.
       if (event.key !== 'Escape' || event.repeat || hasModifier(event) || !this.#isActive) return;
+      if (this.#closesSomething(event)) return;
       event.preventDefault();
       this.#stop();
     },
@@ -92,6 +93,14 @@ export class StopButton extends LitElement {
     const { state } = this.#chat;
     // A refusal is about the run that it failed to stop.
     if (state && !state.conversation.run) this.#chat.refusal = undefined;
+  }
+
+  /** A dialog or a menu that the application has opened inside the chat gets the key first. */
+  #closesSomething(event: Event): boolean {
+    const path = event.composedPath();
+    return path
+      .slice(0, path.indexOf(this.#chat.scope))
+      .some((target) => target instanceof Element && target.matches('dialog, [popover]'));
   }
 
   readonly #stop = (): void => {

@@ -75,6 +75,7 @@ export const chatStrings = {
   searches: { one: '{count} search', other: '{count} searches' },
   toolCalls: { one: '{count} tool call', other: '{count} tool calls' },
   toolCallsActive: { one: '{count} tool call…', other: '{count} tool calls…' },
+  waitingForTool: 'Waiting for {name}',
   toolCallsFailed: { other: '{count} failed' },
 
   // Approvals

@@ -19,18 +19,15 @@ function unknownKey(key: string): TypeError {
 }
 
 function cssOf(name: string, value: unknown): string {
-  const { light, dark, ...rest } = typeof value === 'object' ? ({ ...value } as Theme & Pair) : {};
+  const { light, dark, ...rest }: Record<string, unknown> =
+    typeof value === 'object' ? { ...value } : {};
   const [extra] = Object.keys(rest);
   if (extra !== undefined) throw unknownKey(`${name}.${extra}`);
   const text = light && dark ? `light-dark(${light}, ${dark})` : value;
   const property = propertyFor(name);
   if (typeof text !== 'object' && CSS.supports(property, String(text))) return String(text);
-  throw new TypeError(`The theme's "${name}" is not a CSS ${property}: ${JSON.stringify(value)}.`);
-}
-
-interface Pair {
-  light?: string;
-  dark?: string;
+  const wanted = property === 'min-width' ? 'length' : property;
+  throw new TypeError(`The theme's "${name}" is not a CSS ${wanted}: ${JSON.stringify(value)}.`);
 }
 
 /**

@@ -12,6 +12,10 @@ import { argumentOf, callsIn, isUnderway, verbOf } from '../tool-row/describe.js
 const livePartsOf = (state: SessionState | undefined): readonly Part[] =>
   (isWorking(state) && state?.conversation.live?.parts) || [];
 
+/** The tool that the run waits for the page to run. If the page has none, it waits for ever. */
+const awaitedBy = (state: SessionState | undefined): string | undefined =>
+  isWorking(state) ? state?.conversation.asks.find(({ kind }) => kind === 'tool')?.name : undefined;
+
 function activityOf(parts: readonly Part[]): [count: number, current: string] {
   const calls = callsIn(parts);
   const call = calls.findLast(({ state }) => isUnderway(state));
@@ -63,11 +67,14 @@ export class ToolActivity extends LitElement {
 
   readonly #strings = new StringsController(this);
   readonly #chat = new SessionController(this, {
-    watch: (state) => activityOf(livePartsOf(state)),
+    watch: (state) => [...activityOf(livePartsOf(state)), awaitedBy(state)],
   });
 
   protected override render(): unknown {
-    const [count, current] = activityOf(this.parts ?? livePartsOf(this.#chat.state));
+    const { state } = this.#chat;
+    const [count, underway] = activityOf(this.parts ?? livePartsOf(state));
+    const name = this.parts ? undefined : awaitedBy(state);
+    const current = name ? this.#strings.text('waitingForTool', { name }) : underway;
     return html`<div>
       ${count > 0 ? html`<span>${this.#strings.text('toolCallsActive', { count })}</span>` : nothing}
       ${current ? html`<bdi class="ellipsis">${current}</bdi>` : nothing}

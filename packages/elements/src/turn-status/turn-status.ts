@@ -62,7 +62,8 @@ export class TurnStatus extends LitElement {
     const { phase, connection = 'online' } = status;
     const trouble = connection === 'online' ? nothing : this.#strings.text(connection);
     return html`<div class=${phase} ${agentAccent(this.#chat.state?.conversation.info.accent)}>
-      ${phase === 'idle' ? this.#renderTotals(status) : this.#renderProgress(status)}
+      ${phase === 'idle' ? nothing : this.#renderProgress(status)}
+      ${phase === 'idle' && connection === 'online' ? this.#renderTotals(status) : nothing}
       <span class="connection" part="connection" role="status" data-state=${connection}
         >${trouble}</span
       >

@@ -1,12 +1,8 @@
-import type { Message, Part } from '../../../core/src/index.js';
+import type { Part } from '../../../core/src/index.js';
+import { proseOf } from '../parts/prose.js';
 import { argumentOf, textOf } from '../tool-row/describe.js';
 
-/** What was said, as it was written. */
-export function proseOf({ parts }: Pick<Message, 'parts'>): string {
-  return parts.flatMap((part) => (part.type === 'text' && part.text ? part.text : [])).join('\n\n');
-}
-
-/** All the other text in some parts, for searching. */
+/** All the text in some parts that is not their prose, for searching. */
 export function detailsOf(parts: readonly Part[]): string {
   const texts = parts.flatMap((part) => {
     switch (part.type) {
