@@ -10,7 +10,7 @@ export { readingTools } from './tools/reading.js';
 export { clip, defineTool, type Tool, type ToolContext } from './tools/tool.js';
 export { withReview, type ReviewingEngine } from './review/index.js';
 
-export { demoModel, demoSuggestions } from './demo/demo-model.js';
+export { demoModel, demoWelcome } from './demo/demo-model.js';
 export { sampleProject } from './demo/sample-project.js';
 
 // Many stored sessions with named agents, as both reference hosts run them.

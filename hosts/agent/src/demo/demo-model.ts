@@ -1,4 +1,9 @@
-import { createId, type AgentEvent, type Message } from '../../../../packages/core/src/index.js';
+import {
+  createId,
+  type AgentEvent,
+  type Message,
+  type SessionInfo,
+} from '../../../../packages/core/src/index.js';
 import { estimateTokens, summaryInstruction } from '../loop/compaction.js';
 import { sleep } from '../models/call-api.js';
 import type { Model, ModelRequest } from '../models/model.js';
@@ -9,15 +14,18 @@ import { tour } from './tour.js';
 const offeredWith = (has: (tool: string) => boolean): Scenario[] =>
   scenarios.filter(({ needs = [] }) => needs.every(has));
 
-/** What an empty session offers. The commands are the workbench's, and name the default agents. */
-export function demoSuggestions(
+/** What an empty session shows. The commands are the workbench's, and name the default agents. */
+export function demoWelcome(
   options: { readonly missingTools?: readonly string[]; readonly withCommands?: boolean } = {},
-): string[] {
+): Pick<SessionInfo, 'greeting' | 'suggestions'> {
   const offered = offeredWith((tool) => !options.missingTools?.includes(tool));
-  return [
-    ...offered.map(({ prompt }) => prompt),
-    ...(options.withCommands ? suggestedCommands : []),
-  ];
+  return {
+    greeting: 'The demo model is scripted. Its tools are real, and work on a scratch project.',
+    suggestions: [
+      ...offered.map(({ prompt }) => prompt),
+      ...(options.withCommands ? suggestedCommands : []),
+    ],
+  };
 }
 
 const plain = (text: string): string =>

@@ -42,8 +42,8 @@ export interface RosterOptions {
   openPlace(workspace: string): Place | Promise<Place>;
   /** Keys to blank out of what tools return, such as a file that holds one. */
   readonly secrets?: readonly string[];
-  /** Prompts for an empty session to offer. */
-  readonly suggestions?: readonly string[];
+  /** What an empty session says and offers. */
+  readonly welcome?: Pick<SessionInfo, 'greeting' | 'suggestions'>;
 }
 
 /** Named agents with their tools, patch review and loops: all that both reference hosts run. */
@@ -159,7 +159,9 @@ export function createRoster(options: RosterOptions): Roster {
         agents.find(({ name }) => name === agent) ?? (agent ? undefined : named(undefined));
       describe(review, {
         workspace,
-        suggestions: options.suggestions ?? [],
+        greeting: '',
+        suggestions: [],
+        ...options.welcome,
         ...(known && identityOf(known)),
       });
 

@@ -40,7 +40,10 @@ export function acpBridge(
       // The agent keeps the history, so it cannot go back to an earlier message.
       const engine = createEngine({ ...session, runner, capabilities: { branches: false } });
       if (info.workspace !== cwd)
-        engine.publish({ type: 'session.updated', info: { workspace: cwd, suggestions: [] } });
+        engine.publish({
+          type: 'session.updated',
+          info: { workspace: cwd, greeting: '', suggestions: [] },
+        });
       engine.events.subscribe({ complete: () => bridged.close() });
       if (messages.length === 0) bridged.prepare();
       return engine;

@@ -6,7 +6,7 @@ import {
 import {
   createRoster,
   demoModel,
-  demoSuggestions,
+  demoWelcome,
   parseAgents,
   providerModels,
   type AgentDefinition,
@@ -66,6 +66,6 @@ export async function ownAgents(
     openPlace,
     model: provider ? providerModels(provider) : scriptedModel,
     secrets: keysIn(process.env),
-    suggestions: provider ? undefined : demoSuggestions({ withCommands: !agents }),
+    welcome: provider ? undefined : demoWelcome({ withCommands: !agents }),
   });
 }

@@ -5,7 +5,7 @@ import {
   createHub,
   createRoster,
   demoModel,
-  demoSuggestions,
+  demoWelcome,
   providerModels,
   sampleProject,
   type Model,
@@ -31,7 +31,7 @@ export async function startService(): Promise<Running> {
     workspace: 'browser',
     openPlace: () => ({ workspace }),
     // A browser cannot run commands, nor see where a redirect leads.
-    suggestions: demoSuggestions({ missingTools: ['exec', 'fetch'], withCommands: true }),
+    welcome: demoWelcome({ missingTools: ['exec', 'fetch'], withCommands: true }),
     model(name) {
       if (chosen) return chosen.model(name);
       if (!name || name === 'demo') return demoModel();

@@ -3,15 +3,15 @@ import { html, type TemplateResult } from 'lit';
 const paths = {
   close: 'M4 4l8 8M12 4l-8 8',
   menu: 'M2.5 4h11M2.5 8h11M2.5 12h11',
-  more: 'M3.5 7.750v.5M8 7.750v.5M12.500 7.750v.5',
+  more: 'M3.5 7.75v.5M8 7.75v.5M12.5 7.75v.5',
   plus: 'M8 3v10M3 8h10',
-  split: 'M2.250 3.250h11.500v9.500H2.250zM8 3.250v9.500',
+  split: 'M2.25 3.25h11.5v9.5H2.25zM8 3.25v9.5',
 };
 
 export type IconName = keyof typeof paths;
 
 export const icon = (name: IconName): TemplateResult =>
-  html`<svg class="icon ${name}" viewBox="0 0 16 16" aria-hidden="true">
+  html`<svg class="icon ${name}-icon" viewBox="0 0 16 16" aria-hidden="true">
     <path d=${paths[name]} />
   </svg>`;
 

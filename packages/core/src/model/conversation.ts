@@ -91,6 +91,8 @@ export interface SessionInfo {
   /** The folder that the session's tools and patches work in. */
   readonly workspace?: string;
   readonly loop?: Loop;
+  /** A line or two that an empty conversation shows. */
+  readonly greeting?: string;
   /** Prompts that an empty conversation offers. */
   readonly suggestions?: readonly string[];
   /** The agent's own slash commands, named without the slash. */

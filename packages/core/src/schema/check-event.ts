@@ -55,6 +55,7 @@ const info = v.object({
   agent: maybeText,
   accent: maybeText,
   model: maybeText,
+  greeting: maybeText,
   suggestions: v.optional(v.array(text)),
   commands: v.optional(v.array(v.object({ name: text, description: maybeText }))),
   context: v.optional(v.object({ used: v.number(), size: v.number() })),
