@@ -2,6 +2,7 @@ import { html } from 'lit';
 import { definitions } from '../views/note.js';
 import { agentCommands } from './agents.js';
 import type { CommandContext, WorkbenchCommand } from './command.js';
+import { diffCommand } from './diff.js';
 import { generalCommands } from './general.js';
 import { loopCommands } from './loops.js';
 import { parseLine } from './parse-line.js';
@@ -21,7 +22,7 @@ const help: WorkbenchCommand = {
   },
 };
 
-const commands = [help, ...generalCommands, ...agentCommands, ...loopCommands];
+const commands = [help, ...generalCommands, diffCommand, ...agentCommands, ...loopCommands];
 
 /** Those that work in this pane. Where the agent has a command of the same name, that one wins. */
 export function commandsFor(context: CommandContext): WorkbenchCommand[] {
