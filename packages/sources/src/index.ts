@@ -18,7 +18,8 @@ export type { HttpRunnerOptions } from './http/options.js';
 export * from './daemon/index.js';
 export { portHost } from './hosts/port-host.js';
 export { serveHost } from './hosts/serve-host.js';
-export { socketHost, type Link, type SocketHostOptions } from './hosts/socket-host.js';
+export { socketHost } from './hosts/socket-host.js';
+export type { SocketHostOptions } from './hosts/socket-options.js';
 
 export { toResponse, type ResponseOptions } from './encode/to-response.js';
 export { record, replay, type Recording, type ReplayOptions } from './replay.js';

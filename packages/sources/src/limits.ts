@@ -1,8 +1,10 @@
-/** Beyond these, a run fails at once with the code `limit`. Sizes count UTF-16 code units. */
+/** Beyond these, a run fails at once and names the limit. Sizes count UTF-16 code units. */
 export const limits = {
   /** One event, or one whole JSON reply. It leaves room for a large image in base64. */
   eventLength: 32_000_000,
   toolInputLength: 16_000_000,
+  /** Milliseconds without a byte, unless `silenceTimeout` says otherwise. */
+  silence: 300_000,
   /** How many requests one run may make to answer approvals and client tools. */
   requestsPerRun: 100,
 } as const;

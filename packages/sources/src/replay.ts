@@ -14,11 +14,11 @@ export interface Recording {
 export function record(save: (recording: Recording) => void): MonoTypeOperatorFunction<AgentEvent> {
   return (source) =>
     defer(() => {
-      const start = performance.now();
+      const start = Date.now();
       const entries: Recording['entries'][number][] = [];
       return source.pipe(
         tap({
-          next: (event) => entries.push({ at: Math.round(performance.now() - start), event }),
+          next: (event) => entries.push({ at: Date.now() - start, event }),
           finalize: () => save({ liveturn: 1, entries }),
         }),
       );

@@ -14,6 +14,7 @@ const framings = {
   sse: 'server-sent events',
   json: 'JSON',
   'json-string': 'JSON',
+  'data-stream': 'coded lines',
   html: 'HTML',
   text: 'plain text',
 };

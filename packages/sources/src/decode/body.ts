@@ -88,7 +88,9 @@ export function chunksOf(body: Body, onHead: (head: Head) => void): Observable<u
   if (has(body, 'then')) return readPromise(body as PromiseLike<Body>, onHead);
   if (has(body, 'stream')) return readStream((body as Blob).stream());
   if (!has(body, 'arrayBuffer')) return of(body);
-  const { status, statusText, headers, body: stream } = body as Response;
+  const { status, statusText, headers, body: stream, bodyUsed } = body as Response;
+  if (bodyUsed) throw new Error('The body of this response has been read already.');
   onHead({ status, statusText, contentType: headers.get('content-type')?.toLowerCase() ?? '' });
-  return chunksOf(stream, onHead);
+  // React Native's responses have no stream.
+  return chunksOf(stream === undefined ? (body as Response).arrayBuffer() : stream, onHead);
 }

@@ -1,7 +1,8 @@
 import { Observable, defer, takeWhile, type Subscriber } from 'rxjs';
 import type { AgentEvent, Diagnostic, RunError } from '../../../core/src/index.js';
+import { limits } from '../limits.js';
 import { chunksOf, type Body } from './body.js';
-import { silence, thrownError } from './errors.js';
+import { silence, thrownError, wasAborted } from './errors.js';
 import type { Format, Prior } from './format.js';
 import { StreamDecoder } from './stream-decoder.js';
 import { createWatchdog } from './watchdog.js';
@@ -15,8 +16,6 @@ export interface ReadOptions {
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
 }
 
-const defaultSilenceTimeout = 300_000;
-
 /** How long a server that has said its last word gets to close the connection, or to say more. */
 const closingTime = 2000;
 
@@ -25,7 +24,7 @@ export function feed(
   body: Body,
   decoder: StreamDecoder,
   subscriber: Subscriber<AgentEvent>,
-  silenceTimeout = defaultSilenceTimeout,
+  silenceTimeout: number = limits.silence,
 ): void {
   const patience = silenceTimeout || Infinity;
   const end = (cause?: RunError): void => {
@@ -33,7 +32,11 @@ export function feed(
     decoder.end(cause);
     subscriber.complete();
   };
-  const fail = (thrown: unknown): void => end(thrownError(thrown, decoder.frame !== undefined));
+  const fail = (thrown: unknown): void => {
+    // Whoever made the request has aborted it.
+    if (wasAborted(thrown)) decoder.progress.isInterrupted = true;
+    end(thrownError(thrown, decoder.frame !== undefined));
+  };
   const watchdog = createWatchdog(() => end(silence(patience)));
   const read = (chunk: unknown): void => {
     const { frame } = decoder;

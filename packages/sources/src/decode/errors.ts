@@ -1,7 +1,7 @@
 import { describeError, type RunError } from '../../../core/src/index.js';
 import type { Head } from '../framing/body-reader.js';
 import type { Frame } from '../framing/frame.js';
-import { compact, identifier, isObject, object, string } from '../json.js';
+import { identifier, isObject, object, string } from '../json.js';
 
 export const cutOff: RunError = {
   code: 'cut-off',
@@ -81,6 +81,8 @@ export function statusError(head: Head, frames: readonly Frame[], isHtml: boolea
   return { message, code: code === 'provider' || Number(code) ? `http-${head.status}` : code };
 }
 
+export const wasAborted = (reason: unknown): boolean => object(reason).name === 'AbortError';
+
 /** What a body threw: an SDK's error for the provider's, a limit, or a broken connection. */
 export function thrownError(thrown: unknown, hasBegun: boolean): RunError {
   const { error, status } = object(thrown);
@@ -88,7 +90,7 @@ export function thrownError(thrown: unknown, hasBegun: boolean): RunError {
   if (isObject(error)) return errorOf(error, described.message);
   if (typeof status === 'number') return { code: `http-${status}`, ...described };
   // This is all that `fetch` says of a network failure.
-  if (!(thrown instanceof TypeError)) return compact({ code: 'source', ...described });
+  if (!(thrown instanceof TypeError)) return { code: 'source', ...described };
   return hasBegun
     ? { ...cutOff, message: `The reply was cut off: the connection broke (${described.message}).` }
     : { code: 'network', message: `The server could not be reached (${described.message}).` };

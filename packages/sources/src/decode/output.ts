@@ -12,10 +12,13 @@ import { compact, string, unlessEmpty } from '../json.js';
 import { LimitError, limits } from '../limits.js';
 
 /**
- * How far a stream has come. Closing while `open` cuts the reply off. When `whole`, it may close or
- * go on, as after a model call that asked for tools. When `over`, nothing more is expected.
+ * How far a stream has come.
+ * - `open`: in the middle of a reply, so closing cuts it off.
+ * - `paused`: a model call has asked for tools. The stream may close, or go on with their results.
+ * - `whole`: the reply lacks nothing, though more may follow at any time.
+ * - `over`: nothing more is expected, so the server gets only a moment to close.
  */
-export type Stage = 'open' | 'whole' | 'over';
+export type Stage = 'open' | 'paused' | 'whole' | 'over';
 
 /** What all the agents of one stream share. */
 export interface Progress {
@@ -73,7 +76,7 @@ export class Output {
   /** Ends a model call. Unless it asked for tools, that is the last thing expected. */
   endMessage(finishReason: FinishReason | undefined, native?: Native): void {
     this.emit({ type: 'message.end', finishReason, native });
-    this.reach(finishReason === 'tool-calls' || finishReason === 'other' ? 'whole' : 'over');
+    this.reach(finishReason === 'tool-calls' || finishReason === 'other' ? 'paused' : 'over');
   }
 
   usage(usage: Usage): void {

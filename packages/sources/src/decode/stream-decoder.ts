@@ -113,7 +113,8 @@ export class StreamDecoder {
   /** What went wrong, when the stream did not say so itself. */
   #fault(cause: RunError | undefined): RunError | undefined {
     const { stage } = this.progress;
-    if (cause && (stage !== 'over' || cause.code === 'limit')) return cause;
+    const isUnfinished = stage === 'open' || stage === 'paused';
+    if (cause && (isUnfinished || cause.code === 'limit')) return cause;
     if (this.reader.framing === 'html') return errors.htmlError(this.#errorFrames[0]?.text ?? '');
     if (!this.hasUnderstood && this.#firstSkipped !== undefined) {
       const expected = this.format && !this.format.isFallback ? this.format.name : 'a known';
@@ -149,6 +150,7 @@ export class StreamDecoder {
     const { text, value, event } = frame;
     const isPlain = this.reader.framing === 'text';
     if (!isPlain && value === undefined && text.trim() === '[DONE]') return this.#decoder?.done?.();
+    if (!this.format && !isPlain && isKeepAlive(frame)) return;
     if (!this.format || this.format.isFallback) this.#detect(frame);
     const decoder = this.#decoder;
     if (isObject(value) && decoder?.read(value, event)) {

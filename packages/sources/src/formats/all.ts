@@ -1,6 +1,7 @@
 import type { Format } from '../decode/format.js';
 import { acp } from './acp/format.js';
 import { agUi } from './ag-ui/format.js';
+import { aiSdk4 } from './ai-sdk-4/format.js';
 import { aiSdk } from './ai-sdk/format.js';
 import { anthropic } from './anthropic/format.js';
 import { arbiter } from './arbiter/format.js';
@@ -24,6 +25,7 @@ const formats = [
   ollama,
   arbiter,
   aiSdk,
+  aiSdk4,
   agUi,
   acp,
   pi,

@@ -1,5 +1,6 @@
 import { parseJson } from '../json.js';
 import { checkEventLength } from '../limits.js';
+import { DataStreamFramer } from './data-stream-framer.js';
 import type { Framer, FrameSink } from './frame.js';
 import { JsonFramer } from './json-framer.js';
 import { sniff, type Framing } from './sniff.js';
@@ -82,6 +83,7 @@ export class BodyReader {
     const line = this.#line;
     if (framing === 'sse') return new SseFramer(sink, line);
     if (framing === 'json') return new JsonFramer(sink, line);
+    if (framing === 'data-stream') return new DataStreamFramer(sink, line);
     if (framing === 'text') return { push: (text) => text && sink.frame({ text }), end() {} };
     let whole = '';
     return {

@@ -1,4 +1,4 @@
-export type Framing = 'sse' | 'json' | 'json-string' | 'html' | 'text';
+export type Framing = 'sse' | 'json' | 'json-string' | 'data-stream' | 'html' | 'text';
 
 /** What a body opens with. `headers` is the block that `curl -i` puts above it. */
 type Opening = Framing | 'headers';
@@ -21,6 +21,7 @@ export function sniff(start: string, contentType: string, isWhole: boolean): Ope
   const mayBeHtml = !/text\/(plain|markdown)/.test(contentType);
   if (/^HTTP\/[\d.]+ \d{3}/.test(text)) return 'headers';
   if (/^(data|event):/.test(afterPreamble)) return 'sse';
+  if (/^([03g]:"|[9bf]:\{"|[28]:\[\{)/.test(text)) return 'data-stream';
   if (/^(\[\s*)?\{\s*["}]/.test(text)) return 'json';
   if (contentType.includes('json') && /^["[]|^null/.test(text) && !/^\[\s*(\{\s*)?$/.test(text)) {
     return text[0] === '"' ? 'json-string' : 'json';
@@ -30,12 +31,12 @@ export function sniff(start: string, contentType: string, isWhole: boolean): Ope
 
   const isOnlyPreamble = afterPreamble === '' || unfinishedPreamble.test(afterPreamble);
   if (isWhole || start.length > longestDoubt) {
-    return isOnlyPreamble && text.startsWith(':') ? 'sse' : 'text';
+    return isOnlyPreamble && /^(:|$)/.test(text) ? 'sse' : 'text';
   }
   const lowerCase = afterPreamble.toLowerCase();
   const isInDoubt =
     isOnlyPreamble ||
     openers.some((opener) => opener.startsWith(lowerCase)) ||
-    /^((\[\s*)?(\{\s*)?|HTTP\/[\d.]* ?\d{0,2}|nu?l?)$/.test(text);
+    /^((\[\s*)?(\{\s*)?|HTTP\/[\d.]* ?\d{0,2}|nu?l?|[02389bfg](:[[{]?)?)$/.test(text);
   return isInDoubt ? undefined : 'text';
 }

@@ -12,6 +12,7 @@ import {
   type ToolAsk,
 } from '../../../core/src/index.js';
 import { decodeWith } from '../decode/decode-with.js';
+import { wasAborted } from '../decode/errors.js';
 import type { Format } from '../decode/format.js';
 import { formatsFor } from '../formats/all.js';
 import { limits } from '../limits.js';
@@ -182,7 +183,7 @@ class HttpRun {
   async #cancel(): Promise<void> {
     const { client, options } = this.#setting;
     const { signal, report } = this.#context;
-    if (!(signal.reason instanceof Error) || signal.reason.name !== 'AbortError') return;
+    if (!wasAborted(signal.reason)) return;
     try {
       const { cancelUrl } = options;
       const url =

@@ -1,17 +1,11 @@
-import type { FinishReason, Part, TextKind } from '../../../../core/src/index.js';
+import type { Part, TextKind } from '../../../../core/src/index.js';
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format, Prior } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { isObject, lookUp, number, object, objects, string, type Fields } from '../../json.js';
+import { finishReasonOf } from './finish-reason.js';
 import { readAside } from './parts.js';
 import { AiSdkTools, nativeOf } from './tools.js';
-
-const finishReasons: Record<string, FinishReason> = {
-  stop: 'stop',
-  length: 'length',
-  'tool-calls': 'tool-calls',
-  'content-filter': 'refusal',
-};
 
 /** As the AI SDK's client merges a message's metadata: objects deeply, all else by replacing. */
 function merge(base: unknown, added: unknown): unknown {
@@ -100,7 +94,7 @@ class AiSdkDecoder implements Decoder {
   #finish({ finishReason: reason, totalUsage }: Fields): void {
     const output = this.#output;
     this.#usage = totalUsage ?? this.#usage;
-    output.endMessage(reason ? (lookUp(finishReasons, reason) ?? 'other') : undefined);
+    output.endMessage(finishReasonOf(reason));
     // Data parts, such as a title, may follow long after.
     output.reach('whole');
     if (reason === 'interrupted') output.interrupt();

@@ -8,6 +8,8 @@ interface Call {
   readonly index: unknown;
   name: string | undefined;
   input: string;
+  /** Its last fragment ended with a brace, so it is worth checking whether it is complete. */
+  mayBeWhole?: boolean;
 }
 
 /** Sorts `tool_calls` fragments into calls, though servers omit, repeat and reuse indexes and ids. */
@@ -39,6 +41,7 @@ export class Calls {
       this.#output.emit({ type: 'tool.update', callId: call.callId, native });
     }
     call.input += input;
+    if (input.trim()) call.mayBeWhole = input.trimEnd().endsWith('}');
     this.#output.callInput(call.callId, input);
   }
 
@@ -55,7 +58,8 @@ export class Calls {
     const call = this.#calls.findLast((other) => hasIndex(other) && (!id || other.id === id));
     if (call) {
       const isRenamed = name && call.name && name !== call.name;
-      const startsAfresh = name && input.startsWith('{') && isObject(parseJson(call.input));
+      const startsAfresh =
+        name && call.mayBeWhole && input.startsWith('{') && isObject(parseJson(call.input));
       return isRenamed || startsAfresh ? undefined : call;
     }
     // Only a name opens a call. Some servers give each fragment an id or an index of its own.

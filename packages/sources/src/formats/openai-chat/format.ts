@@ -68,6 +68,8 @@ class ChatDecoder implements Decoder {
       this.#calls.finish();
       this.#flushUsage();
       this.#output.endMessage(!stated || stated === 'stop' ? implied : stated);
+    } else {
+      this.#output.reach('whole');
     }
     this.#isOpen = this.#hasRefused = false;
     this.#finishReason = undefined;

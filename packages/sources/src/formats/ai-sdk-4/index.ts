@@ -1,0 +1,4 @@
+import { decoderFor } from '../../decode/decode-with.js';
+import { aiSdk4 } from './format.js';
+
+export const decode = decoderFor(aiSdk4);
