@@ -10,6 +10,7 @@ export { splitThinkTags } from './text/think-tags.js';
 export { toAnthropicMessages, type AnthropicMessage } from './history/anthropic-messages.js';
 export { toChatMessages, type ChatMessage } from './history/chat-messages.js';
 export { toMessages } from './history/saved-messages.js';
+export { toUiMessages, type UiMessage } from './history/ui-messages.js';
 
 export type { Backend, ToolDefinition } from './http/bodies.js';
 export { httpRunner } from './http/http-runner.js';

@@ -70,7 +70,8 @@ function contentOf(message: Message): unknown {
 function promptFields({ request }: Turn): Fields {
   const last = request.messages.findLast(({ role }) => role === 'user');
   const content = last && contentOf(last);
-  return { prompt: typeof content === 'string' ? content : last && textOf(last) };
+  const prompt = typeof content === 'string' ? content : last && textOf(last);
+  return { prompt, message: prompt };
 }
 
 /** The request bodies, by the kind of backend that expects each. */
@@ -82,6 +83,7 @@ export const bodies = {
 
   'ag-ui': (turn: Turn): Fields => ({
     ...agUiFields(turn),
+    protocolVersion: '1.0',
     messages: toAgUiMessages(turn.request.messages, turn.reply),
   }),
 

@@ -38,6 +38,7 @@ describe('httpRunner', () => {
     const messages = [{ role: 'user', content: 'Hi' }];
     expect(JSON.parse(calls[0].body)).to.deep.equal({
       prompt: 'Hi',
+      message: 'Hi',
       messages,
       tone: 'dry',
       page: 2,

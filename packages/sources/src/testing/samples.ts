@@ -95,7 +95,12 @@ const piMessage = {
 };
 const piUpdate = (type, contentIndex, delta) => ({
   type: 'message_update',
-  assistantMessageEvent: { type, contentIndex, delta, partial: { content: piMessage.content.slice(0, contentIndex + 1) } },
+  assistantMessageEvent: {
+    type,
+    contentIndex,
+    delta,
+    partial: { content: piMessage.content.slice(0, contentIndex + 1) },
+  },
 });
 
 export const acpUpdate = (sessionUpdate, fields, sessionId = 's') => ({

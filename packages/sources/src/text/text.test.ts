@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { Subject, from } from 'rxjs';
 import { commandLines, splitThinkTags } from '../index.js';
-import { chatStream, cut, read, reduceAll } from '../testing/streams.js';
+import { chatStream, chunk, cut, read, reduceAll, sse } from '../testing/streams.js';
 
 const sizes = fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 });
 const delta = (text, partId) => ({ type: 'message.delta', kind: 'text', delta: text, partId });
@@ -67,6 +67,11 @@ describe('splitThinkTags', () => {
 
   it('shows no fragment of a tag when the reply is cut off', () =>
     expectParts(splitThinkTags(), '<think>a</thi', [['thinking', 'a']], 'failed'));
+
+  it('does not take the answer for thinking when the server sent that apart', async () => {
+    const reply = await read(sse(chunk({ reasoning: 'Hmm' })) + chatStream('Yes.</think>'));
+    expect(reply).to.include({ thinking: 'Hmm', text: 'Yes.' });
+  });
 
   it('can be turned off in decode', async () => {
     expect((await read(chatStream('<think>a'), { thinkTags: false })).text).to.equal('<think>a');

@@ -23,14 +23,16 @@ class ThinkTagRewriter implements TextRewriter {
   #held = '';
   /** All that the current part has been given. */
   #written = '';
-  #hasSeenTag = false;
+  /** Nothing has shown yet where the thinking is, so a closing tag may come with no opener. */
+  #mayBeThinking: boolean;
   #isLineBlank = true;
   #fence = '';
   #span = '';
   /** Where in the thinking a closing tag stood inside a fence that has not closed since. */
   #fencedCloser: number | undefined;
 
-  constructor(first: TextDelta, emit: Emit) {
+  constructor(first: TextDelta, emit: Emit, mayBeThinking: boolean) {
+    this.#mayBeThinking = mayBeThinking;
     this.#first = first;
     this.#emit = emit;
   }
@@ -109,11 +111,11 @@ class ThinkTagRewriter implements TextRewriter {
       return;
     }
     // Some chat templates open the tag in the prompt, so what looked like the answer was thinking.
-    if (isCloser && !this.#hasSeenTag && this.#written) {
+    if (isCloser && this.#mayBeThinking && this.#written) {
       this.#emitForPart({ type: 'part.replace', kind: 'thinking' });
       this.#kind = 'thinking';
     }
-    this.#hasSeenTag = true;
+    this.#mayBeThinking = false;
     this.#switchTo(isCloser ? 'text' : 'thinking');
   }
 
@@ -137,8 +139,18 @@ class ThinkTagRewriter implements TextRewriter {
   }
 }
 
-export const thinkTagFilter = (emit: Emit): EventFilter =>
-  textFilter(emit, (first) => new ThinkTagRewriter(first, emit));
+export function thinkTagFilter(emit: Emit): EventFilter {
+  // A server that sends thinking apart from the answer has left none in it.
+  let hasOwnThinking = false;
+  const filter = textFilter(emit, (first) => new ThinkTagRewriter(first, emit, !hasOwnThinking));
+  return {
+    flush: filter.flush,
+    push(event) {
+      hasOwnThinking ||= event.type === 'message.delta' && event.kind === 'thinking';
+      filter.push(event);
+    },
+  };
+}
 
 /** Moves text between `<think>` tags, or before a lone closing tag, into thinking. */
 export const splitThinkTags = (): MonoTypeOperatorFunction<AgentEvent> =>

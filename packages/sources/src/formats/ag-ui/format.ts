@@ -134,8 +134,8 @@ class AgUiDecoder implements Decoder {
     const output = this.#output;
     const { type, interrupts, pendingToolCallIds } = object(event.outcome);
     this.#readSnapshot();
-    if (!this.#hasStreamedText && typeof event.result === 'string')
-      output.delta('text', event.result);
+    const hasSaidNothing = !this.#hasStreamedText && this.#snapshot.length === 0;
+    if (hasSaidNothing && typeof event.result === 'string') output.delta('text', event.result);
     this.#readUsage(event.usage);
     for (const interrupt of objects(interrupts)) {
       output.emit({ type: 'ask.opened', ask: this.#askOf(interrupt) });

@@ -1,7 +1,7 @@
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { isObject, object, objects, type Fields } from '../../json.js';
+import { isObject, object, objects, string, type Fields } from '../../json.js';
 import { MessageReader, roleOf } from './messages.js';
 
 const isMessage = (value: unknown): boolean => {
@@ -64,7 +64,7 @@ function createDecoder(output: Output): Decoder {
       } else if (isMessage(data) && isPrompt(data)) {
         // The items of a top-level array come one at a time, so the reply is yet to come.
         output.emit({ type: 'part.retract' });
-      } else if (isMessage(data) || isBlock(data)) {
+      } else if (isMessage(data) || isBlock(data) || (!data.type && string(data.content))) {
         reader.read(data);
       } else {
         const messages = messagesIn(data);
