@@ -47,7 +47,7 @@ export class MarkdownStream {
     tree.discardDraft();
     tree.beginDraft();
     if (ended) {
-      if (this.#unread) this.#parse(this.#unread, 'whole');
+      if (this.#unread) this.#parse(this.#unread, 'last');
       tree.closeFrom(0);
     } else {
       this.#parse(this.#unread.replace(/[\ud800-\udbff]$/, ''), 'live');

@@ -1,4 +1,4 @@
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { html, LitElement, noChange, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '../../../markdown/src/index.js';
 import { checkPath, copyPath, icon } from '../shared/icon.js';
@@ -45,6 +45,8 @@ export class CodeBlock extends LitElement {
   #lines?: CodeLines;
   #grammar?: Grammar;
   #loading?: Promise<void>;
+  /** Whether this update only adds code, so that what is drawn around it can stay. */
+  #isFrameCurrent = false;
   #noticeTimer?: ReturnType<typeof setTimeout>;
 
   /** Adds to the end of `code`, at a cost that does not grow with it. */
@@ -70,13 +72,17 @@ export class CodeBlock extends LitElement {
       this.#loading = loadGrammar(language).then((loaded) => loaded && this.requestUpdate());
     }
     const lines = (this.#lines ??= new CodeLines());
+    const surplusBefore = this.#surplusLines;
     const { text, replaced } = this.#source.take();
     if (replaced || grammar !== this.#grammar) lines.replace(this.code, grammar);
     else if (text) lines.append(text);
     this.#grammar = grammar;
+    this.#isFrameCurrent =
+      text !== '' && changed.size === 0 && this.#surplusLines === surplusBefore;
   }
 
-  protected override render(): TemplateResult {
+  protected override render(): TemplateResult | typeof noChange {
+    if (this.#isFrameCurrent) return noChange;
     const { isExpanded, copyNotice } = this;
     const strings = this.#strings;
     const surplusLines = this.#surplusLines;

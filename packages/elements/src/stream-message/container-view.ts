@@ -15,7 +15,7 @@ import { ProseView } from './prose-view.js';
 import { TableView } from './table-view.js';
 import { Progress, type View } from './view.js';
 
-const LONG_LIST = 64;
+const LONG_LIST = 32;
 const longList = new Lazy(() => import('./long-list.js'));
 
 /** The document, a quotation, a list, an item, a footnote or a disclosure. */
@@ -58,7 +58,7 @@ export class ContainerView implements View<Container> {
     const { element } = this;
     const growing = !closed && index >= LONG_LIST && longList.loaded;
     if (type !== 'list') appendGrouped(element, child, index, 'div');
-    else if (growing) appendGrouped(element, child, growing.groupedIndex(element, index), 'div');
+    else if (growing) appendGrouped(element, child, growing.groupedIndex(element, index), 'div', 0);
     else element.append(child);
   }
 

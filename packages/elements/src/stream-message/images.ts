@@ -20,11 +20,11 @@ export function allowImagesFrom(...origins: string[]): () => void {
  * An image, or a button that loads it. Merely requesting an address that a model wrote can leak
  * data, and that goes for the page's own origin too, which may redirect.
  */
-export function createImage({ src, alt, title }: Picture, drawing: Drawing): HTMLElement {
+export function createImage({ src, alt, title }: Picture, drawing: Drawing): Node {
   const createLoaded = (): HTMLElement =>
     createElement('img', { referrerpolicy: 'no-referrer', part: 'image', alt, title, src });
-  // A document at about:blank has no base for a relative address.
-  const base = /^https?:/.test(document.baseURI) ? document.baseURI : 'file:///';
+  const base = document.baseURI;
+  if (!URL.canParse(src, base)) return document.createTextNode(alt);
   const { protocol, origin, host, href } = new URL(src, base);
   if (protocol === 'data:' || [...allowed].some((origins) => origins.includes(origin))) {
     return createLoaded();

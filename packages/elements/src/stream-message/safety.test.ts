@@ -66,6 +66,10 @@ describe('stream-message with untrusted text', () => {
       expect(select(await whole(`![a](${address})`), 'img')).to.be.empty;
     });
 
+    it('shows the description of one whose address cannot be resolved', async () => {
+      expect(visibleText(await whole('![a](https:[) ![b](http://[)'))).to.equal('a b');
+    });
+
     it('refuses an origin that is not one', () => {
       expect(() => allowImagesFrom('*')).to.throw('needs origins like');
     });

@@ -2,6 +2,8 @@ import { css } from 'lit';
 import { token } from '../theme/tokens.js';
 
 // Margins are only ever above a block: they cannot collapse through the edge of a contained group.
+// Groups go without style containment, which would restart a list's numbers.
+// Code is isolated only in right-to-left text, since that makes a browser reorder the whole line.
 export const streamMessageStyles = css`
   :host {
     color: var(--lt-text);
@@ -11,7 +13,6 @@ export const streamMessageStyles = css`
     white-space: normal;
   }
 
-  /* Style containment would restart a list's numbers. */
   .group,
   .run,
   .many {
@@ -84,6 +85,10 @@ export const streamMessageStyles = css`
     border-radius: 4px;
     background: ${token.raised};
     font: 0.9em ${token.fontMono};
+  }
+
+  :dir(ltr) > code {
+    unicode-bidi: normal;
   }
 
   kbd {

@@ -68,6 +68,7 @@ describe('stream-message syntax', () => {
       'Pay $5 or 10$, US$3 or CA$4, $1,000-$2,000, $$ or $$$.',
       'Copy $SRC/$FILE and ${a}/${b} to $(x)/$(y).',
       'Open .\\_build\\.env or %APPDATA%\\.config\\_x.',
+      'See C:\\Program Files (x86)\\_app\\.ini on \\\\nas\\_share.',
       'Match [^a-z] with <sub> or <summary> tags.',
     ];
     for (const text of unchanged) {
@@ -81,6 +82,18 @@ describe('stream-message syntax', () => {
     it('closes emphasis next to CJK text', async () => {
       const message = await whole('**(a)**は、これ**"b"**です。~~「c」~~を**中文。**abc');
       expect(textsOf(message, 'strong, del')).to.eql(['(a)', '"b"', '「c」', '中文。']);
+    });
+
+    it('nests a fence in a bare fence', async () => {
+      const message = await streamed('```\n```sh\na\n```\n```\nb');
+      expect(textsOf(message, 'pre, p')).to.eql(['```sh\na\n```', 'b']);
+    });
+
+    it('does not take price ranges in a list for a formula', async () => {
+      expect(textsOf(await streamed('- $$ cheap\n- $$$ dear'), 'li')).to.eql([
+        '$$ cheap',
+        '$$$ dear',
+      ]);
     });
 
     it('keeps surplus cells and pads short rows', async () => {

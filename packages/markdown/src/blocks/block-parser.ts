@@ -9,8 +9,11 @@ import { columnsOf, splitRow } from './table-row.js';
 import { prose, Tree } from './tree.js';
 import { isUndecided, mayBeDelimiterRow } from './undecided.js';
 
-/** A whole line, the head of a very long one, or the one that is still being written. */
-export type LineState = 'whole' | 'head' | 'live';
+/**
+ * A `whole` line has its line feed. The line without one is `live` while more may come, and else
+ * the `last`. A `head` is a part of a very long line.
+ */
+export type LineState = 'whole' | 'head' | 'live' | 'last';
 
 const { hr, heading } = Lexer.rules.block.gfm;
 const mayStartBlock = /^[-+*_=#`~>|:<[\d]/;
@@ -56,7 +59,8 @@ export class BlockParser {
       tree.blankFrom = tree.open.findLastIndex(({ type }) => type === 'quote');
       return;
     }
-    if (isProse(tip) && tip.formulaCloser && !openFence(line)) return this.#addText(line.text);
+    const isInFormula = reachesTip && isProse(tip) && tip.formulaCloser && !openFence(line);
+    if (isInFormula) return this.#addText(line.text);
     if (state === 'live' && this.#shouldWait(line)) return this.#anticipateTable(true);
 
     this.#readBlocks(line);

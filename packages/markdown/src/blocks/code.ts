@@ -36,7 +36,8 @@ export function closesFence(block: Code, line: Line): boolean {
   if (!fence) return false;
   if (language) {
     // Writers wrap a markdown file in three backticks although it holds fences of its own.
-    if (/^(?:markdown|mdx?)$/i.test(block.language)) block.nested++;
+    const holdsProse = /^(?:markdown|mdx?|te?xt|)$/i.test(block.language);
+    if (holdsProse && line.text.startsWith(fence + language)) block.nested++;
     return false;
   }
   if (block.nested === 0) return true;

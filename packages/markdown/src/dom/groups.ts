@@ -11,8 +11,9 @@ export function appendGrouped(
   child: Element,
   index: number,
   groupTag: 'div' | 'span',
+  directChildren = GROUP_SIZE,
 ): void {
-  const grouped = index - GROUP_SIZE;
+  const grouped = index - directChildren;
   let target = parent;
   for (const capacity of grouped < 0 ? [] : [GROUP_SIZE ** 2, GROUP_SIZE]) {
     if (grouped % capacity === 0)

@@ -1,11 +1,8 @@
+const BASE = 'https://relative.invalid';
+
 /** The scheme that a browser would see, with its colon. A relative address counts as `https:`. */
-function schemeOf(address: string): string {
-  try {
-    return new URL(address, 'https://relative.invalid').protocol;
-  } catch {
-    return '';
-  }
-}
+const schemeOf = (address: string): string =>
+  URL.canParse(address, BASE) ? new URL(address, BASE).protocol : '';
 
 export const isSafeLink = (address: string): boolean =>
   /^https?:\/\//.test(address) || /^(?:https?|mailto|tel):$/.test(schemeOf(address));

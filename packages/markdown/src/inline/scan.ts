@@ -33,12 +33,15 @@ export interface Scan {
   isTooDeep: boolean;
 }
 
-const windowsPath = /(?<![\w\\])(?:[A-Za-z]:|\.\.?|%\w+%)(?:\\(?!\\)[\p{L}\d_.$#@~+-]+)+/u;
+const FILE_NAME = /[\p{L}\d_.$#@~+-]+/u.source;
+/** A folder's name may hold spaces and brackets, as "Program Files (x86)" does. */
+const FOLDER_END = /(?: [\w()]+){1,2}(?=\\)/.source;
+const PATH_START = /(?<![\w\\])(?:[A-Za-z]:|\.\.?|%\w+%|\\\\[\w.-]+)/.source;
 const syntax = new RegExp(
   [
+    `${PATH_START}(?:\\\\${FILE_NAME}(?:${FOLDER_END})?)+`,
     /`+|\*+|_+|~+|\$\$?|\\[^]|!?\[|\]|<[^\s<>][^<>]*>/.source,
     `https?://[^\\s<*~\`\\]${CJK}]*(?<!_)`,
-    windowsPath.source,
   ].join('|'),
   'gu',
 );
@@ -98,6 +101,7 @@ class Scanner implements Scan {
       case '$':
         return this.#readFormula(mark, start);
       case '\\':
+        if (mark.length > 2) break;
         return mark === '\\(' || mark === '\\[' ? this.#readFormula(mark, start) : undefined;
       case '!':
       case '[':
@@ -106,9 +110,9 @@ class Scanner implements Scan {
         return this.#closeBracket(start);
       case '<':
         return this.#readTag(mark, start);
-      default:
-        if (!mark.includes('://')) this.#addAtom(mark, start, this.#position);
     }
+    // What is left is an address, which marked will link, or a Windows path.
+    if (!mark.includes('://')) this.#addAtom(mark, start, this.#position);
   }
 
   #addAtom(node: Inline, start: number, end: number): void {
