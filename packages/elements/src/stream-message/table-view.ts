@@ -6,7 +6,6 @@ import { Progress, type View } from './view.js';
 
 /** Up to this many rows, the browser sizes the columns. The same rows then fix them for the rest. */
 const AUTO_ROWS = 40;
-const ROWS_PER_GROUP = 24;
 
 const longTable = new Lazy(() => import('./long-table.js'));
 const rightToLeft = /[\u0590-\u08ff]/;
@@ -99,5 +98,8 @@ export class TableView implements View<Table> {
   }
 }
 
-const startsGroup = (index: number): boolean =>
-  index < 2 || (index >= AUTO_ROWS && (index - AUTO_ROWS) % ROWS_PER_GROUP === 0);
+/** Layout visits every group, and every row of the last, so both grow as the root of the length. */
+function startsGroup(index: number): boolean {
+  const size = 2 ** Math.max(5, Math.round(Math.log2(index) / 2));
+  return index < 2 || index === AUTO_ROWS || (index > AUTO_ROWS && index % size === 0);
+}
