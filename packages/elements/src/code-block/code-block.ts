@@ -1,5 +1,4 @@
 import { html, LitElement, noChange, nothing, type PropertyValues, type TemplateResult } from 'lit';
-import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '../../../markdown/src/index.js';
 import { checkPath, copyPath, icon } from '../shared/icon.js';
 import { markdownStrings } from '../strings/markdown.js';
@@ -22,8 +21,16 @@ const COPY_NOTICE_MS = 2000;
 export class CodeBlock extends LitElement {
   static override styles = [baseStyles, syntaxStyles, codeBlockStyles];
 
+  // Decorators would not fit in the size budget of stream-message.
+  static override properties = {
+    code: {},
+    language: {},
+    fold: { type: Number },
+    isExpanded: { state: true },
+    copyNotice: { state: true },
+  };
+
   /** The whole code so far. */
-  @property()
   get code(): string {
     return this.#source.value;
   }
@@ -32,13 +39,13 @@ export class CodeBlock extends LitElement {
   }
 
   /** A language's name or alias, or a file's name. Code in an unknown language stays plain. */
-  @property() language = '';
+  language = '';
 
   /** Lines shown before the rest folds away. `0` never folds. */
-  @property({ type: Number }) fold = 8;
+  fold = 8;
 
-  @state() private isExpanded = false;
-  @state() private copyNotice?: 'codeCopied' | 'codeCopyFailed';
+  private isExpanded = false;
+  private copyNotice?: 'codeCopied' | 'codeCopyFailed';
 
   readonly #strings = new OwnStringsController(this, markdownStrings);
   readonly #source = new GrowingText();

@@ -64,8 +64,9 @@ export class ContainerView implements View<Container> {
 
   #prepareList({ marker, loose, items, closed }: List): void {
     const isLong = items.length > LONG_LIST;
-    if (closed) longList.loaded?.ungroupItems(this.element);
-    else if (isLong) longList.use(this.#drawing);
+    const ungrouping = closed && longList.loaded?.ungroupItems(this.element);
+    if (ungrouping) this.#drawing.waitFor(ungrouping);
+    if (isLong && !closed) longList.use(this.#drawing);
     const start = parseInt(marker, 10);
     setAttribute(this.element, 'start', start >= 0 && start !== 1 ? String(start) : undefined);
     const classes = [loose && 'loose', isLong && 'many'].filter(Boolean).join(' ');

@@ -29,7 +29,7 @@ export class Drawing {
     this.#strings = strings;
   }
 
-  /** Makes `updateComplete` wait for work that follows a lazy import. */
+  /** Makes `updateComplete` wait for work that goes on after the update, such as a lazy import. */
   waitFor(work: Promise<void>): void {
     const load: Promise<void> = work
       .catch((error: unknown) => console.warn('liveturn: a lazy chunk did not load.', error))

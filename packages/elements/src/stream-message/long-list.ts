@@ -2,6 +2,9 @@
 // long list grows, its new items wait in groups without a role. When it ends, they move up to be
 // its direct children.
 
+/** About 1,500 items. */
+const GROUPS_PER_STEP = 6;
+
 /** The index at which each growing list went over to groups. */
 const groupedFrom = new WeakMap<Element, number>();
 
@@ -12,14 +15,26 @@ export function groupedIndex(list: Element, index: number): number {
   return index - from;
 }
 
-export function ungroupItems(list: Element): void {
-  if (!groupedFrom.delete(list)) return;
-  const restoreSelection = saveSelection(list);
-  for (const group of list.querySelectorAll(':scope > .group')) {
-    for (const item of group.querySelectorAll(':scope > .group > li')) move(list, item, group);
-    group.remove();
+/** Makes every item a direct child. That takes more than one task only for thousands of items. */
+export function ungroupItems(list: HTMLElement): Promise<void> | undefined {
+  return groupedFrom.delete(list) ? ungroupInSteps(list) : undefined;
+}
+
+async function ungroupInSteps(list: HTMLElement): Promise<void> {
+  // The list may start to grow again between two steps.
+  while (!groupedFrom.has(list)) {
+    const groups = [...list.querySelectorAll(':scope > .group')];
+    const restoreSelection = saveSelection(list);
+    for (const group of groups.splice(0, GROUPS_PER_STEP)) {
+      for (const item of group.querySelectorAll(':scope > .group > li')) move(list, item, group);
+      group.remove();
+    }
+    restoreSelection();
+    if (groups.length === 0) return;
+    // Layout is most of the cost, and would otherwise pile up until the next frame.
+    list.getBoundingClientRect();
+    await new Promise((resolve) => setTimeout(resolve));
   }
-  restoreSelection();
 }
 
 /** `moveBefore` keeps focus, and does not disconnect the elements inside. */

@@ -88,18 +88,18 @@ describe('stream-message', () => {
       return getSelection()!.toString().trim();
     };
 
-    it('numbers a list throughout, and ends with its items as direct children', async () => {
+    it('copies a growing list, and ends with its items as direct children', async () => {
       const message = await live('');
       await feed(
         message,
-        lines(400, (index) => `1. item ${index}`),
-        [200],
+        lines(2000, (index) => `1. item ${index}`),
+        [500],
       );
       const list = bodyOf(message).querySelector('ol')!;
-      expect(copied(list)).to.equal(lines(400, (index) => `item ${index}`));
+      expect(copied(list)).to.equal(lines(2000, (index) => `item ${index}`));
       await end(message);
-      expect(list.querySelectorAll(':scope > li')).to.have.length(400);
-      expect(list.children).to.have.length(400);
+      expect(list.querySelectorAll(':scope > li')).to.have.length(2000);
+      expect(list.children).to.have.length(2000);
     });
 
     it('keeps one table whose columns line up and that copies as rows', async () => {
@@ -126,6 +126,20 @@ describe('stream-message', () => {
       expect(textsOf(message, 'p')).to.eql(['Some bold. Words here. '.repeat(1000).trim()]);
       expect(copied(bodyOf(message))).to.equal(textsOf(message, 'p')[0]);
     });
+  });
+
+  it('passes an accessibility audit', async () => {
+    await import('axe-core/axe.min.js');
+    const text = [
+      'A [link](/a), a note[^1], $x$ and ![a chart](/b).',
+      '- [x] task',
+      '<details><summary>More</summary>Text</details>',
+      `| a | b |\n|-|-|\n${lines(60, () => '| 1 | 2 |')}`,
+      `\`\`\`js\n${lines(20, () => 'let a = "b"; // c')}\n\`\`\``,
+      '[^1]: The note.',
+    ].join('\n\n');
+    const { violations } = await window.axe.run(await whole(text));
+    expect(violations.map(({ id }) => id)).to.eql([]);
   });
 
   it('moves between a footnote and its mark', async () => {

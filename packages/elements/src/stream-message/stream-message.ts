@@ -1,5 +1,4 @@
 import { LitElement, type PropertyValues } from 'lit';
-import { property } from 'lit/decorators.js';
 import { createElement, MarkdownStream } from '../../../markdown/src/index.js';
 import { GrowingText } from '../code-block/growing-text.js';
 import { markdownStrings } from '../strings/markdown.js';
@@ -33,8 +32,14 @@ const SLICE = 32_768;
 export class StreamMessage extends LitElement {
   static override styles = [baseStyles, streamMessageStyles];
 
+  // Decorators would not fit in the size budget.
+  static override properties = {
+    text: {},
+    streaming: { type: Boolean, reflect: true },
+    foldCode: { type: Number, attribute: 'fold-code' },
+  };
+
   /** The whole markdown so far. It may grow, shrink or be replaced. */
-  @property()
   get text(): string {
     return this.#source.value;
   }
@@ -43,10 +48,10 @@ export class StreamMessage extends LitElement {
   }
 
   /** Whether more text may come. While it may, syntax that is still open is drawn as if closed. */
-  @property({ type: Boolean, reflect: true }) streaming = false;
+  streaming = false;
 
   /** Lines shown before a fence folds. `0` never folds. */
-  @property({ type: Number, attribute: 'fold-code' }) foldCode = 8;
+  foldCode = 8;
 
   readonly #strings = new OwnStringsController(this, markdownStrings);
   readonly #source = new GrowingText();
