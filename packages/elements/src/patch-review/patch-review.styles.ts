@@ -52,6 +52,7 @@ export const patchReviewStyles = css`
     max-block-size: min(34vh, 24rem);
     overflow-y: auto;
     border-block: 1px solid ${token.border};
+    scroll-padding-block-start: 40px;
     scrollbar-width: thin;
     outline-offset: 0;
   }
