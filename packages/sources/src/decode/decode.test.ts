@@ -324,6 +324,11 @@ describe('plain text', () => {
     expect((await read(respond(text, 'text/plain'))).text).to.equal(text);
   });
 
+  it('is cut off when its last event is half of one', async () => {
+    const { text, error } = await read(`${sse({ token: 'Hi' })}data: {"tok`);
+    expect([text, error.code]).to.deep.equal(['Hi', 'cut-off']);
+  });
+
   it('is found on data lines and in the usual fields', async () => {
     const bodies = [
       sse('Hi', ' ', '42', '[DONE]'),

@@ -29,6 +29,8 @@ const isKeepAlive = ({ event, value, text }: Frame): boolean =>
   /^(ping|keep[-_]?alive|heartbeat)$/i.test(string(object(value).type) ?? event ?? '') ||
   (value === undefined ? text.trim() === '' : text === '{}');
 
+const opensLikeJson = (text: string): boolean => /^\s*\{\s*"/.test(text);
+
 /** An error page is read for its message only, so this much of it is enough. */
 const mostErrorFrames = 1000;
 
@@ -85,7 +87,7 @@ export class StreamDecoder {
     try {
       if (cause?.code !== 'limit') this.reader.end();
       this.#readAsTextIfUnknown();
-      this.#decoder?.end?.(!cause);
+      this.#decoder?.end?.(!cause && !this.#endsInsideEvent);
     } catch (thrown) {
       broken ??= errors.thrownError(thrown, true);
     }
@@ -97,7 +99,14 @@ export class StreamDecoder {
     const { plainText } = this.reader;
     if (!plainText || this.hasUnderstood || this.progress.error) return;
     this.hasUnderstood = this.#decoder?.readText !== undefined;
+    this.frame = undefined;
     this.#decoder?.readText?.(plainText);
+  }
+
+  /** Even a format with no end mark is known to be cut off when its last event is half of one. */
+  get #endsInsideEvent(): boolean {
+    const { text = '', value } = this.frame ?? {};
+    return this.reader.framing !== 'text' && value === undefined && opensLikeJson(text);
   }
 
   #outcome(cause: RunError | undefined): Omit<EventOf<'run.ended'>, 'type'> {
@@ -119,9 +128,7 @@ export class StreamDecoder {
     if (!this.hasUnderstood && this.#firstSkipped !== undefined) {
       const expected = this.format && !this.format.isFallback ? this.format.name : 'a known';
       const message = `The reply is not in ${expected} format. It begins: ${this.#firstSkipped}`;
-      return /^[{[]/.test(this.#firstSkipped) && this.frame?.value === undefined
-        ? errors.cutOff
-        : { code: 'unknown-format', message };
+      return this.#endsInsideEvent ? errors.cutOff : { code: 'unknown-format', message };
     }
     if (this.hasUnderstood && stage === 'open') return errors.cutOff;
     return this.#hasContent ? undefined : errors.noContent;
@@ -171,7 +178,7 @@ export class StreamDecoder {
   /** Broken JSON is not text, and must not be shown as the reply. */
   #isText({ text, value }: Frame): boolean {
     if (this.reader.framing === 'text') return true;
-    return !isObject(value) && this.reader.framing !== 'json' && !/^\s*\{\s*"/.test(text);
+    return !isObject(value) && this.reader.framing !== 'json' && !opensLikeJson(text);
   }
 
   #detect({ value, event }: Frame): void {
