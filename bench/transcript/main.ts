@@ -25,10 +25,11 @@ const { outputFiles } = await build({
   write: false,
   globalName: 'bench',
 });
-const browser = await launchBrowser();
+const browser = await launchBrowser(['--js-flags=--expose-gc']);
 
 function figuresOf(events: TraceEvent[]): Figures {
-  const mark = (name: string): TraceEvent | undefined => events.find((event) => event.name === name);
+  const mark = (name: string): TraceEvent | undefined =>
+    events.find((event) => event.name === name);
   const clock = (name: string): number => mark(name)?.tts ?? NaN;
   const span = (name: string): number => (clock(`${name} end`) - clock(`${name} start`)) / 1000;
   const { pid, tid } = mark('open end') ?? {};
@@ -46,9 +47,11 @@ async function measure(count: number): Promise<Figures> {
   await page.setContent('<!doctype html><body style="height: 100vh; margin: 0">');
   await page.addScriptTag({ content: outputFiles[0]?.text });
   // Compiling the code and loading fonts would otherwise hide the cost of the messages.
-  await page.evaluate('bench.openAndStream(10).then(() => bench.reduce(10))');
-  await browser.startTracing(page, { categories: ['blink.user_timing', 'disabled-by-default-devtools.timeline'] });
-  await page.evaluate(`bench.openAndStream(${count}).then(() => bench.reduce(${count}))`);
+  await page.evaluate('bench.openAndStream(10)');
+  await browser.startTracing(page, {
+    categories: ['blink.user_timing', 'disabled-by-default-devtools.timeline'],
+  });
+  await page.evaluate(`bench.reduce(${count}).then(() => bench.openAndStream(${count}))`);
   const figures = figuresOf(JSON.parse(String(await browser.stopTracing())).traceEvents);
   await page.close();
   console.error(`${count} messages: ${JSON.stringify(figures)}`);
@@ -67,7 +70,13 @@ try {
   };
   const compare = (label: string, name: keyof Figures, count: number, goal: string): string[] => {
     const [short, long] = [median(count, name), median(5000, name)];
-    return [label, `${short.toFixed(0)} ms with ${count}`, `${long.toFixed(0)} ms`, `${(long / short).toFixed(2)}×`, goal];
+    return [
+      label,
+      `${short.toFixed(0)} ms with ${count}`,
+      `${long.toFixed(0)} ms`,
+      `${(long / short).toFixed(2)}×`,
+      goal,
+    ];
   };
   const header = ['Work', 'Short chat', '5,000 messages', 'Ratio', 'Goal'];
   const rows = [
@@ -75,11 +84,19 @@ try {
     header.map(() => '---'),
     compare('Streaming a reply, from send to end', 'stream', 10, '1.25×'),
     compare('Opening, until the tail is painted', 'open', 50, '3×'),
-    ['Longest task after opening', '', `${median(5000, 'longestTask').toFixed(0)} ms`, '', 'under 50 ms'],
+    [
+      'Longest task after opening',
+      '',
+      `${median(5000, 'longestTask').toFixed(0)} ms`,
+      '',
+      'under 50 ms',
+    ],
     compare("Reducing that reply's deltas 200 times", 'reduce', 10, '1×'),
   ];
   console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model}`);
-  console.log(`Median of ${options.runs}:\n\n${rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`);
+  console.log(
+    `Median of ${options.runs}:\n\n${rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`,
+  );
 } finally {
   await browser.close();
 }

@@ -1,12 +1,21 @@
 // Runs in the browser. Each mark becomes a trace event that carries the thread's CPU clock.
 import { Subject } from 'rxjs';
-import { conversationOf, createSession, reduceConversation, type AgentEvent } from '../../packages/core/src/index.js';
+import {
+  conversationOf,
+  createSession,
+  reduceConversation,
+  type AgentEvent,
+} from '../../packages/core/src/index.js';
 import '../../packages/elements/src/define.js';
 import { mixedHistory, replyDeltas } from './workloads.js';
 
 const deltasPerFrame = 4;
 const frame = (): Promise<unknown> => new Promise(requestAnimationFrame);
-const painted = (): Promise<unknown> => frame().then(() => new Promise((resolve) => setTimeout(resolve)));
+const painted = (): Promise<unknown> =>
+  frame().then(() => new Promise((resolve) => setTimeout(resolve)));
+
+/** What one measure leaves behind must not be charged to the next. */
+const collectGarbage = (): void => Reflect.get(window, 'gc')?.();
 
 async function timed(name: string, work: () => unknown): Promise<void> {
   performance.mark(`${name} start`);
@@ -16,15 +25,23 @@ async function timed(name: string, work: () => unknown): Promise<void> {
 
 /** Opens a chat, waits until all of it can be searched, and streams one reply into it. */
 export async function openAndStream(count: number): Promise<void> {
-  const [messages, deltas, output] = [mixedHistory(count), replyDeltas(), new Subject<AgentEvent>()];
+  const [messages, deltas, output] = [
+    mixedHistory(count),
+    replyDeltas(),
+    new Subject<AgentEvent>(),
+  ];
   const chat = document.createElement('agent-chat');
   const log = (): Element =>
-    chat.shadowRoot?.querySelector('chat-transcript')?.shadowRoot?.querySelector('[role=log]') as Element;
+    chat.shadowRoot
+      ?.querySelector('chat-transcript')
+      ?.shadowRoot?.querySelector('[role=log]') as Element;
   const requireTail = (): void => {
     const { scrollHeight, clientHeight, scrollTop } = log();
-    if (scrollTop === 0 || scrollHeight - clientHeight - scrollTop > 2) throw new Error('The tail is not in view.');
+    if (scrollTop === 0 || scrollHeight - clientHeight - scrollTop > 2)
+      throw new Error('The tail is not in view.');
   };
 
+  collectGarbage();
   await frame();
   await timed('open', async () => {
     chat.session = createSession({ runner: () => output, messages });
@@ -36,7 +53,8 @@ export async function openAndStream(count: number): Promise<void> {
     while (log().querySelector('.unfilled')) await painted();
     await painted();
   });
-  if (log().querySelectorAll('article').length !== count) throw new Error('Some messages are missing.');
+  if (log().querySelectorAll('article').length !== count)
+    throw new Error('Some messages are missing.');
   await timed('stream', async () => {
     await chat.session?.send('Go on.');
     await painted();
@@ -53,7 +71,10 @@ export async function openAndStream(count: number): Promise<void> {
 export async function reduce(count: number): Promise<void> {
   const deltas = replyDeltas();
   const running = reduceConversation(conversationOf(mixedHistory(count)), { type: 'run.started' });
-  await timed('reduce', () => {
+  const reduceAll = (): void => {
     for (let round = 0; round < 200; round++) deltas.reduce(reduceConversation, running);
-  });
+  };
+  reduceAll();
+  collectGarbage();
+  await timed('reduce', reduceAll);
 }

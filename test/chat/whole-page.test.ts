@@ -6,21 +6,35 @@ import { expect } from 'chai';
 import { build } from 'esbuild';
 import { launchBrowser } from '../support/browser.js';
 
-const policy = "default-src 'none'; script-src 'self'; img-src data:; require-trusted-types-for 'script'";
+const policy =
+  "default-src 'none'; script-src 'self'; img-src data:; require-trusted-types-for 'script'";
 
 describe('agent-chat in a whole page', () => {
   let server, browser, page;
   const errors: string[] = [];
 
   before(async () => {
-    const options = { bundle: true, write: false, globalName: 'harness', tsconfig: 'tsconfig.tests.json' };
+    const options = {
+      bundle: true,
+      write: false,
+      globalName: 'harness',
+      tsconfig: 'tsconfig.tests.json',
+    };
     const { outputFiles } = await build({ entryPoints: ['test/chat/page.ts'], ...options });
     server = createServer(({ url }, response) => {
       const [type, body] =
         url === '/page.js'
           ? ['text/javascript', outputFiles![0]!.text]
-          : ['text/html', '<!doctype html><link rel="icon" href="data:,"><script src="/page.js"></script><body>'];
-      response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': policy }).end(body);
+          : [
+              'text/html',
+              '<!doctype html><link rel="icon" href="data:,"><script src="/page.js"></script><body>',
+            ];
+      response
+        .writeHead(200, {
+          'content-type': `${type}; charset=utf-8`,
+          'content-security-policy': policy,
+        })
+        .end(body);
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     browser = await launchBrowser();
@@ -52,7 +66,12 @@ describe('agent-chat in a whole page', () => {
     const baseline = await remainder();
     for (let batch = 0; batch < 10; batch++) await page.evaluate('harness.show(20)');
     const { nodes, jsEventListeners } = await remainder();
-    expect(await page.evaluate('harness.counts')).to.deep.equal({ subscriptions: 0, renderers: 0, timers: 0, mounted: 221 });
+    expect(await page.evaluate('harness.counts')).to.deep.equal({
+      subscriptions: 0,
+      renderers: 0,
+      timers: 0,
+      mounted: 221,
+    });
     // Less than a node for each chat.
     expect(nodes - baseline.nodes).to.be.below(200);
     expect(jsEventListeners).to.be.at.most(baseline.jsEventListeners);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { after, before, describe, it } from 'node:test';
+import { after, afterEach, before, describe, it } from 'node:test';
 import { expect } from 'chai';
 import { preview } from 'vite';
 import { root } from '../../scripts/lib/project.mjs';
@@ -22,6 +22,9 @@ const axeOptions = {
 };
 const findViolations = `axe.run(document, ${JSON.stringify(axeOptions)}).then(({ violations }) =>
   violations.flatMap(({ id, nodes }) => nodes.map((node) => id + ': ' + node.html + ' ' + node.failureSummary)))`;
+
+const hasRendered = (id: string) =>
+ `window.__STORYBOOK_PREVIEW__?.currentRender?.id === '${id}' && __STORYBOOK_PREVIEW__.currentRender.phase === 'finished'`;
 
 describe('every story', () => {
   let server, browser, page, origin;
@@ -47,7 +50,14 @@ describe('every story', () => {
         return route.abort();
       },
     );
+    // One page shows each story in turn, as the catalogue does. The add-on's axe would collide with ours.
+    const last = Object.keys(entries).at(-1)!;
+    await page.goto(`${origin}/iframe.html?id=${last}&globals=a11y.manual:!true`);
+    await page.waitForFunction(hasRendered(last));
+    await page.evaluate(axeSource);
   });
+
+  afterEach(() => (errors = []));
 
   after(async () => {
     await browser?.close();
@@ -56,13 +66,9 @@ describe('every story', () => {
 
   for (const { id, title, name } of Object.values<Record<string, string>>(entries)) {
     it(`${title}: ${name} opens with no error and no axe violation`, async () => {
-      errors = [];
-      // The add-on's own run of axe would collide with this one.
-      await page.goto(`${origin}/iframe.html?id=${id}&globals=a11y.manual:!true`);
-      await page.waitForFunction(`window.__STORYBOOK_PREVIEW__?.currentRender?.phase === 'finished' ||
-        document.body.classList.contains('sb-show-errordisplay')`);
-      expect(await page.locator('body.sb-show-errordisplay').count(), errors.join()).to.equal(0);
-      await page.evaluate(axeSource);
+      await page.evaluate(`__STORYBOOK_ADDONS_CHANNEL__.emit('setCurrentStory', { storyId: '${id}', viewMode: 'story' })`);
+ await page.waitForFunction(hasRendered(id));
+      expect(await page.locator('#storybook-root main > *').count(), errors.join()).to.be.above(0);
       const looks = [
         { colorScheme: 'light', width: 1000 },
         { colorScheme: 'dark', width: 360 },

@@ -47,11 +47,17 @@ export const agentChatStyles = css`
     padding: 0 16px 16px;
   }
 
-  /* In a short window these scroll, so that the composer and Stop stay in view. */
-  .panels {
+  /* In a short window the panel gives way, and then the cards, so that Stop stays in view. */
+  slot[name='panel'],
+  .decisions {
+    display: block;
     min-block-size: 0;
     overflow-y: auto;
     scrollbar-width: thin;
+  }
+
+  slot[name='panel'] {
+    flex-shrink: 10000;
   }
 
   .notice {

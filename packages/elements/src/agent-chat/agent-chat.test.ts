@@ -68,6 +68,23 @@ describe('agent-chat', () => {
     expect(focused()).to.equal(field);
   });
 
+  it("greets in the host's own words", async () => {
+    const { scroller } = await openChat({ info: { greeting: 'I am scripted.' } });
+    expect(textOf(scroller)).to.equal('What shall we work on? I am scripted.');
+  });
+
+  it('keeps an approval and Stop in view when the panel slot is too tall', async () => {
+    const { chat, emit } = await runningChat();
+    const panel = chat.appendChild(Object.assign(document.createElement('div'), { slot: 'panel' }));
+    panel.style.height = '900px';
+    await emit({ type: 'ask.opened', ask: { id: 'a', kind: 'approval', input: 'ls' } });
+    const bottomOf = (element: Element) => element.getBoundingClientRect().bottom;
+    expect(bottomOf(one(chat, '[part=approval]'))).to.be.below(
+      one(chat, 'prompt-composer').getBoundingClientRect().top,
+    );
+    expect(bottomOf(buttons(chat, 'Stop')[0]!)).to.be.below(bottomOf(chat));
+  });
+
   it('takes an empty state from a slot, even one that is filled late', async () => {
     const { chat } = await openChat();
     chat.append(Object.assign(document.createElement('p'), { slot: 'empty', textContent: 'Mine' }));

@@ -110,12 +110,12 @@ export class AgentChat extends AgentSession {
         >${emptySlot}</chat-transcript
       >
       <div class="dock" part="dock">
-        <div class="panels">
-          <tool-activity></tool-activity>
-          <div role="alert">
-            ${problem ? renderNotice({ level, text: problem }, this.#strings) : nothing}
-          </div>
-          <slot name="panel"></slot>
+        <tool-activity></tool-activity>
+        <div role="alert">
+          ${problem ? renderNotice({ level, text: problem }, this.#strings) : nothing}
+        </div>
+        <slot name="panel"></slot>
+        <div class="decisions">
           <patch-review exportparts="review-card,allow-all"></patch-review>
           <approval-card
             exportparts="approval,button"

@@ -52,6 +52,8 @@ export const chatTranscriptStyles = css`
   /* The row of actions beneath a message already makes most of the gap. */
   article {
     --_resting-actions: 0;
+    /* Its painting is then kept, and not done again for each token of another message. */
+    contain: layout style;
     padding-block-end: max(0px, ${token.blockGap} - 24px);
     border-radius: ${token.radiusSmall};
   }
@@ -85,7 +87,8 @@ export const chatTranscriptStyles = css`
   }
 
   .empty p {
-    margin: 0;
+    max-inline-size: 36rem;
+    margin: 0 auto;
     color: ${token.textFaint};
   }
 

@@ -160,7 +160,7 @@ export class ChatTranscript extends LitElement {
     return html`<div class="empty">
       <slot name="empty">
         <p class="title">${strings.text('emptyTitle')}</p>
-        <p>${strings.text('emptyHint')}</p>
+        <p dir="auto">${conversation?.info.greeting || strings.text('emptyHint')}</p>
         ${renderSuggestions(conversation?.info.suggestions ?? [], strings, send)}
       </slot>
     </div>`;
