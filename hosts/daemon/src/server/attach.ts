@@ -8,6 +8,7 @@ import {
 import { createHub, type EngineFactory, type Hub, type Store } from '../../../agent/src/index.js';
 import { logToStderr, type Logger } from '../log.js';
 import type { SharedStore } from '../redis/shared-hub.js';
+import { chatRoutes } from './chat-routes.js';
 import { Gateway, type GatewayOptions } from './gateway.js';
 import type { Routes } from './routes.js';
 import { sessionRoutes } from './session-routes.js';
@@ -74,7 +75,7 @@ export async function attachWithRoutes<User>(
     if (problem) log('error', 'storage.failing', { problem });
     else log('info', 'storage.recovered');
   });
-  const gateway = new Gateway(server, hub, { ...sessionRoutes, ...routes }, options);
+  const gateway = new Gateway(server, hub, { ...sessionRoutes, ...chatRoutes, ...routes }, options);
 
   async function close(): Promise<void> {
     // The runs end first, so that clients hear of it before their sockets close.
