@@ -21,8 +21,8 @@ export type About = Pick<Backend, 'label' | 'agents'>;
 /** What a page can ask of the worker. */
 export interface Service
   extends Omit<SessionDirectory, 'changes' | 'open'>, Pick<Backend, 'memory'> {
-  /** Serves a session on a channel, until it is closed there or the page lets go of its lock. */
-  serve(sessionId: string, channel: string, pageLock: string): Promise<void>;
+  /** Serves a session on a channel, for as long as the page holds the lock of the same name. */
+  serve(sessionId: string, channel: string): Promise<void>;
   /** Undefined goes back to the demo. */
   useModel(choice: ModelChoice | undefined): Promise<About>;
 }

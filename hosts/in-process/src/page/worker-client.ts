@@ -1,4 +1,4 @@
-import { Subject } from 'rxjs';
+import { Subject, filter, firstValueFrom } from 'rxjs';
 import {
   CommandError,
   createId,
@@ -21,7 +21,6 @@ export class WorkerClient {
   about: About = { label: '', agents: [] };
   readonly ready: Promise<void>;
   readonly #channel = new BroadcastChannel(channelName);
-  readonly #pageLock = `liveturn:page:${createId()}`;
   readonly #changes = new Subject<DirectoryChange>();
   readonly #calls = new Map<string, Call>();
   /** The session that each of this page's channels carries. */
@@ -45,15 +44,11 @@ export class WorkerClient {
       );
       this.#channel.onmessage = ({ data }: MessageEvent<Envelope>) => {
         if (data.kind === 'failed') reject(new Error(data.message));
+        if (data.kind === 'serving') resolve();
         this.#receive(data);
       };
-      void navigator.locks.request(this.#pageLock, () => {
-        this.#changes.subscribe(() => resolve());
-        if (this.#worker) resolve();
-        this.#channel.postMessage({ kind: 'who-serves' } satisfies Envelope);
-        return new Promise(() => undefined);
-      });
     });
+    this.#channel.postMessage({ kind: 'who-serves' } satisfies Envelope);
   }
 
   call<Method extends keyof Service>(
@@ -78,10 +73,12 @@ export class WorkerClient {
     const name = `${channelName}:${createId()}`;
     const channel = new BroadcastChannel(name);
     const host = portHost(channel);
-    this.#open.set(name, sessionId);
-    void this.call('serve', sessionId, name, this.#pageLock);
-    host.status.subscribe(({ connection }) => {
-      if (connection === 'closed' && this.#open.delete(name)) channel.close();
+    void navigator.locks.request(name, async () => {
+      this.#open.set(name, sessionId);
+      void this.call('serve', sessionId, name);
+      await firstValueFrom(host.status.pipe(filter(({ connection }) => connection === 'closed')));
+      this.#open.delete(name);
+      channel.close();
     });
     return host;
   }
@@ -105,8 +102,7 @@ export class WorkerClient {
         if (call.method === 'serve') this.#calls.delete(id);
         else this.#post(id, call);
       }
-      for (const [name, sessionId] of this.#open)
-        void this.call('serve', sessionId, name, this.#pageLock);
+      for (const [name, sessionId] of this.#open) void this.call('serve', sessionId, name);
     }
     this.#changes.next({ type: 'reset' });
   }

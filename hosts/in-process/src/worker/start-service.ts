@@ -50,21 +50,15 @@ export async function startService(): Promise<Running> {
     read: (id) => hub.read(id),
     remove: (id) => hub.remove(id),
     memory: roster.memory,
-    async serve(sessionId, name, pageLock) {
+    async serve(sessionId, name) {
       const channel = new BroadcastChannel(name);
       const host = hub.open(sessionId);
-      const closed = new AbortController();
       serveHost(host, channel);
-      host.status.subscribe(({ connection }) => {
-        if (connection !== 'closed') return;
-        closed.abort();
-        // Later, so that the page still hears why.
-        setTimeout(() => channel.close());
+      // A lock is the one thing that tells of a tab that has gone without a word.
+      void navigator.locks.request(name, () => {
+        host.close();
+        channel.close();
       });
-      // The page holds its lock for life, so this is granted when the tab has gone.
-      navigator.locks
-        .request(pageLock, { signal: closed.signal }, () => host.close())
-        .catch(() => undefined);
     },
     async useModel(choice) {
       chosen = choice && { label: choice.model, model: providerModels(choice) };

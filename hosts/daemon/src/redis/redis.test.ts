@@ -1,0 +1,90 @@
+import { after, before, beforeEach, describe, it } from 'node:test';
+import { expect } from 'chai';
+import { say, textOf } from '../../../../packages/core/src/testing/manual-runner.js';
+import { flakyLink } from '../../../../test/support/flaky-link.js';
+import { needsRedis, startRedis } from '../../../../test/support/redis-server.js';
+import { storeContract } from '../../../../test/support/store-contract.js';
+import { refusal, until } from '../../../../test/support/until.js';
+import { embedDaemon } from '../testing/embedded.js';
+import { connectRedis } from './connection.js';
+import { redisStore } from './redis-store.js';
+import { openRedisStore } from './shared-hub.js';
+
+describe('Redis', needsRedis, () => {
+  let server, admin;
+  before(async () => {
+    server = await startRedis();
+    admin = await connectRedis(server.url);
+  });
+  beforeEach(() => admin.call('FLUSHALL'));
+  after(() => (admin.close(), server.stop()));
+
+  /** A daemon whose way to Redis can be cut. */
+  async function member(test, leaseMs: number) {
+    const link = await flakyLink(Number(new URL(server.url).port));
+    const embedded = await embedDaemon(test, {
+      store: await openRedisStore(link.url.replace('http', 'redis'), { leaseMs }),
+    });
+    test.after(link.close);
+    const isolate = (isDown: boolean) => ((link.isDown = isDown), link.cut());
+    return { ...embedded, ...(await embedded.join()), isolate };
+  }
+
+  storeContract(it, async () => ({
+    store: redisStore(await connectRedis(server.url), 'me'),
+    own: (id) => admin.call('HSET', 'liveturn:owners', id, 'me'),
+  }));
+
+  it('hands a session over when its owner is cut off, and takes no later write from that owner', async (test) => {
+    const first = await member(test, 2000);
+    const second = await member(test, 2000);
+    await second.session.send('One');
+    const { output, context } = await first.run(0);
+    output.next(say('Stored'));
+    await context.recorded();
+    first.isolate(true);
+    output.next(say(' and lost'));
+    const sending = second.session.send('Two');
+    await until(() => textOf(first.now().live) === 'Stored and lost');
+
+    (await second.run(0)).output.next(say('From the second'));
+    expect(await sending).to.equal(true);
+    first.isolate(false);
+    await until(() => context.signal.aborted && textOf(first.now().live) === 'From the second');
+    await first.session.stop();
+    await until(() => !first.now().run && !second.now().run);
+    expect(first.now()).to.deep.equal(second.now());
+
+    await Promise.all([first.close(), second.close()]);
+    const { now } = await member(test, 2000);
+    expect(now().messages.map((message) => [textOf(message), message.outcome])).to.deep.equal([
+      ['One', undefined],
+      ['Stored', 'interrupted'],
+      ['Two', undefined],
+      ['From the second', 'interrupted'],
+    ]);
+  });
+
+  it('lets a client catch up on what was published while its daemon was away', async (test) => {
+    const owner = await member(test, 600_000);
+    const other = await member(test, 1000);
+    await owner.session.send('One');
+    const { output } = await owner.run(0);
+    other.isolate(true);
+    await until(() => other.session.state.connection === 'offline');
+    output.next(say('Unheard'));
+    output.complete();
+    other.isolate(false);
+    await until(() => other.session.state.connection === 'online' && other.now().messages[1]);
+    expect(textOf(other.now().messages[1])).to.equal('Unheard');
+  });
+
+  it('refuses data from a newer version, without showing the password', async () => {
+    await admin.call('SET', 'liveturn:format', '2');
+    expect((await refusal(openRedisStore(server.url))).message).to.include('Upgrade liveturn');
+    const withPassword = server.url.replace('//', '//user:hunter2@');
+    expect((await refusal(openRedisStore(withPassword))).message)
+      .to.include('cannot be used')
+      .and.not.include('hunter2');
+  });
+});

@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+
+/** A TCP relay to a loopback port, which a test can cut, freeze or point elsewhere. */
+export async function flakyLink(port: number) {
+  const sockets = new Set<Socket>();
+  const link = {
+    port,
+    isDown: false,
+    /** Returns how many connections there were. */
+    cut() {
+      const count = sockets.size / 2;
+      for (const socket of sockets) socket.destroy();
+      sockets.clear();
+      return count;
+    },
+    /** The sockets stay open and carry nothing, as after a laptop's sleep. */
+    freeze: () => sockets.forEach((socket) => socket.unpipe()),
+  };
+  const server = createServer({ noDelay: true }, (near) => {
+    if (link.isDown) return void near.destroy();
+    const far = connect({ port: link.port, host: '127.0.0.1', noDelay: true });
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from);
+      from.on('error', () => {}).on('close', () => (sockets.delete(from), to.destroy()));
+      from.pipe(to);
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return Object.assign(link, { url, close: () => void (link.cut(), server.close()) });
+}
