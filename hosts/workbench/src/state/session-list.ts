@@ -16,6 +16,7 @@ export class SessionList {
   readonly #directory: SessionDirectory;
   readonly #onChange: () => void;
   #query: SessionQuery;
+  #latest: Promise<void> | undefined;
   /** Changes that came during the latest request, which its answer may not include. */
   #sinceRequest: DirectoryChange[] | undefined;
 
@@ -40,7 +41,13 @@ export class SessionList {
     return this.load();
   }
 
+  /** Resolves when the list is current, which may take a later request than this one. */
   async load({ more = false } = {}): Promise<void> {
+    this.#latest = this.#request(more);
+    while (this.#sinceRequest) await this.#latest;
+  }
+
+  async #request(more: boolean): Promise<void> {
     const changes: DirectoryChange[] = (this.#sinceRequest = []);
     const kept = more ? this.items : [];
     const limit = this.#query.limit ?? pageSize;

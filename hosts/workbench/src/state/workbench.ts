@@ -40,7 +40,8 @@ export class Workbench {
   /** Opens the panes that this tab had, or else the latest session, or else a new one. */
   async start(): Promise<void> {
     await Promise.all([this.sessions.load(), this.loops.load()]);
-    const { items, hasMore } = this.sessions;
+    const { items, hasMore, problem } = this.sessions;
+    if (problem) throw new Error(problem);
     const saved = load('sessionStorage', 'panes');
     const layout: { id: string; verbose?: boolean }[] = Array.isArray(saved) ? saved : [];
     for (const { id, verbose } of layout.slice(0, mostPanes)) {
