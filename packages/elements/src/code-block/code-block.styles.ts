@@ -86,6 +86,9 @@ export const codeBlockStyles = css`
     inline-size: min-content;
     min-inline-size: 100%;
     vertical-align: top;
+  }
+
+  .group {
     contain: content;
   }
 

@@ -8,6 +8,9 @@ import {
   type Span,
 } from '../../../markdown/src/index.js';
 
+/** The last group is painted for each delta, and every group is a layer that each frame visits. */
+const CHUNKS_PER_GROUP = 6;
+
 /** The inside of a `<code>` element. Appending touches only its last few lines. */
 export class CodeLines {
   readonly element = createElement('code');
@@ -38,7 +41,7 @@ export class CodeLines {
       const chunk = existing ?? createElement('span', { class: 'lines' });
       drawSpans(chunk, spans);
       if (existing) return;
-      appendGrouped(this.element, chunk, this.#current, 'span');
+      appendGrouped(this.element, chunk, this.#current, 'span', { size: CHUNKS_PER_GROUP });
       this.#chunks.push(chunk);
     });
   }

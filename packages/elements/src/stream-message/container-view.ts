@@ -58,7 +58,8 @@ export class ContainerView implements View<Container> {
     const { element } = this;
     const growing = !closed && index >= LONG_LIST && longList.loaded;
     if (type !== 'list') appendGrouped(element, child, index, 'div');
-    else if (growing) appendGrouped(element, child, growing.groupedIndex(element, index), 'div', 0);
+    else if (growing)
+      appendGrouped(element, child, growing.groupedIndex(element, index), 'div', { direct: 0 });
     else element.append(child);
   }
 

@@ -11,11 +11,11 @@ export function appendGrouped(
   child: Element,
   index: number,
   groupTag: 'div' | 'span',
-  directChildren = GROUP_SIZE,
+  { size = GROUP_SIZE, direct = size }: { size?: number; direct?: number } = {},
 ): void {
-  const grouped = index - directChildren;
+  const grouped = index - direct;
   let target = parent;
-  for (const capacity of grouped < 0 ? [] : [GROUP_SIZE ** 2, GROUP_SIZE]) {
+  for (const capacity of grouped < 0 ? [] : [GROUP_SIZE * size, size]) {
     if (grouped % capacity === 0)
       target.append(createElement(groupTag, { class: 'group', role: 'none' }));
     target = target.lastElementChild ?? target;
