@@ -21,6 +21,8 @@ const allowedImports = {
 };
 
 const entryFile = /^src\/(index|define|[\w-]+\/define|locales\/[\w-]+)\.js$/;
+/** The part of the core that elements need, which keeps the engine out of their first chunk. */
+const coreForViews = 'packages/core/src/views.js';
 const needsNode = /^(node:|ws$|libsql|redis$)/;
 
 /** @param {string} file @returns {{ folder: string, inner: string }} */
@@ -41,6 +43,9 @@ export function layeringProblem(file, specifier) {
   if (target.folder === folder) return undefined;
   if (!allowedImports[folder]?.includes(target.folder)) {
     return `${folder} may not import ${target.folder}.`;
+  }
+  if (folder === 'packages/elements' && `${target.folder}/${target.inner}` === coreForViews) {
+    return undefined;
   }
   return entryFile.test(target.inner) ? undefined : `Import ${target.folder} through its index.`;
 }
