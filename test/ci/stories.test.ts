@@ -24,7 +24,7 @@ const findViolations = `axe.run(document, ${JSON.stringify(axeOptions)}).then(({
   violations.flatMap(({ id, nodes }) => nodes.map((node) => id + ': ' + node.html + ' ' + node.failureSummary)))`;
 
 const hasRendered = (id: string) =>
- `window.__STORYBOOK_PREVIEW__?.currentRender?.id === '${id}' && __STORYBOOK_PREVIEW__.currentRender.phase === 'finished'`;
+  `window.__STORYBOOK_PREVIEW__?.currentRender?.id === '${id}' && __STORYBOOK_PREVIEW__.currentRender.phase === 'finished'`;
 
 describe('every story', () => {
   let server, browser, page, origin;
@@ -66,8 +66,10 @@ describe('every story', () => {
 
   for (const { id, title, name } of Object.values<Record<string, string>>(entries)) {
     it(`${title}: ${name} opens with no error and no axe violation`, async () => {
-      await page.evaluate(`__STORYBOOK_ADDONS_CHANNEL__.emit('setCurrentStory', { storyId: '${id}', viewMode: 'story' })`);
- await page.waitForFunction(hasRendered(id));
+      await page.evaluate(
+        `__STORYBOOK_ADDONS_CHANNEL__.emit('setCurrentStory', { storyId: '${id}', viewMode: 'story' })`,
+      );
+      await page.waitForFunction(hasRendered(id));
       expect(await page.locator('#storybook-root main > *').count(), errors.join()).to.be.above(0);
       const looks = [
         { colorScheme: 'light', width: 1000 },

@@ -2,7 +2,7 @@
 
 export const signatureOf = (thinking: string) => `signed:${thinking.length}`;
 
-export function anthropicObjection({ messages, max_tokens, model }) {
+export function anthropicObjection({ messages, max_tokens, model }, checksSignatures: boolean) {
   if (!model || !max_tokens) return 'model and max_tokens are required';
   if (messages[0]?.role !== 'user' || messages.at(-1).role !== 'user')
     return 'messages must start and end with the user';
@@ -22,7 +22,10 @@ export function anthropicObjection({ messages, max_tokens, model }) {
     for (const block of blocks) {
       if (block.type === 'text' && !block.text.trim())
         return `messages.${index}: a text block is empty`;
-      if (block.type === 'thinking' && block.signature !== signatureOf(block.thinking))
+      if (
+        block.type === 'thinking' &&
+        (checksSignatures ? block.signature !== signatureOf(block.thinking) : !block.signature)
+      )
         return `messages.${index}: invalid signature`;
       if (block.type !== 'tool_use') continue;
       if (role !== 'assistant' || seen.has(block.id) || block.input?.constructor !== Object)

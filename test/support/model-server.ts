@@ -1,4 +1,5 @@
 import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { serveOnLoopback } from './loopback.js';
 import { anthropicObjection, chatObjection, signatureOf } from './model-rules.js';
 
@@ -9,6 +10,8 @@ export interface Reply {
   calls?: { name: string; input: unknown }[];
   /** Leaves the response open after the content. */
   hang?: boolean;
+  /** The pause between events. */
+  gapMs?: number;
   /** Sends this body in place of a stream made from the above. */
   raw?: string | Uint8Array;
   status?: number;
@@ -84,6 +87,8 @@ function* chatStream({ thinking, text, calls = [], hang }: Reply) {
 export async function startModelServer(...replies: Reply[]) {
   const model = {
     replies,
+    /** Turn it off for recordings, whose signatures are the provider's. */
+    checksSignatures: true,
     otherwise: (body): Reply => ({ text: `Reply to ${body.messages.length} messages.` }),
     requests: [] as { body; headers; isOpen: boolean }[],
   };
@@ -101,7 +106,7 @@ export async function startModelServer(...replies: Reply[]) {
     const isAnthropic = request.url === '/v1/messages';
     const isKnown = isAnthropic || request.url === '/v1/chat/completions';
     const objection = isKnown
-      ? (isAnthropic ? anthropicObjection : chatObjection)(body)
+      ? (isAnthropic ? anthropicObjection : chatObjection)(body, model.checksSignatures)
       : `no route ${request.url}`;
     const reply: Reply = objection
       ? errorReply(400, objection)
@@ -113,6 +118,7 @@ export async function startModelServer(...replies: Reply[]) {
     if (reply.raw !== undefined) return void response.end(reply.raw);
     for (const event of isAnthropic ? anthropicStream(reply) : chatStream(reply)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${inputText(event)}\n\n`);
+      if (reply.gapMs && record.isOpen) await setTimeout(reply.gapMs);
     }
     if (!reply.hang) response.end();
   });

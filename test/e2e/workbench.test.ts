@@ -1,0 +1,195 @@
+import { readFileSync } from 'node:fs';
+import { after, before, describe, it } from 'node:test';
+import axe from 'axe-core';
+import { expect } from 'chai';
+import { launchBrowser } from '../support/browser.js';
+import { startDaemon } from '../support/daemon-process.js';
+import { startModelServer } from '../support/model-server.js';
+import { until } from '../support/until.js';
+import {
+  button,
+  composerOf,
+  openWorkbench,
+  runEnds,
+  sees,
+  serveInProcessPage,
+  type,
+} from '../support/workbench-page.js';
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+const hosts = {
+  daemon: () => startDaemon().then(({ address, stop }) => ({ address, stop })),
+  'in-process host': () =>
+    serveInProcessPage().then(({ url, close }) => ({ address: url, stop: close })),
+};
+
+async function open(test, host: string, options = {}) {
+  const { address, stop } = await hosts[host]();
+  const opened = await openWorkbench(browser, address, options);
+  test.after(async () => {
+    await opened.context.close();
+    await stop();
+    expect(opened.errors).to.deep.equal([]);
+  });
+  return { ...opened, address, list: opened.page.getByRole('navigation') };
+}
+
+async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run()');
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).to.deep.equal([]);
+}
+
+describe('the workbench', { concurrency: 2 }, () => {
+  for (const host of Object.keys(hosts)) {
+    it(`runs panes side by side, and manages sessions, on the ${host}`, async (test) => {
+      const { page, list } = await open(test, host);
+      const [left, right] = [0, 1].map((index) => page.locator('.pane').nth(index));
+      await button(left, 'Write at length').click();
+      await type(left, '/split');
+      await type(right, 'Write at length');
+      await sees(right, 'This goes on');
+      await until(async () => (await list.getByText('Running').count()) === 2);
+      await button(right, 'Stop').click();
+      await sees(right, '[interrupted]');
+      const headings = await left.locator('h3').count();
+      await until(async () => (await left.locator('h3').count()) > headings);
+      await button(left, 'Stop').click();
+
+      await type(right, '/rename Milk & <b>honey</b>');
+      await type(right, 'Edit a file');
+      await sees(list, 'Needs you');
+      await right.getByRole('button', { name: /^Apply/ }).click();
+      await sees(right, 'The file is changed.');
+      await runEnds(right);
+      await page.reload();
+      await sees(right, 'The file is changed.');
+
+      await list.getByRole('searchbox').fill('DEFAULT currency');
+      await until(async () => (await list.getByRole('listitem').count()) === 1);
+      const choose = async (action) => (
+        await button(list, 'Actions for Milk & <b>honey</b>').click(),
+        button(list, action).click()
+      );
+      const [download] = await Promise.all([
+        page.waitForEvent('download'),
+        choose('Export as JSON'),
+      ]);
+      expect(JSON.parse(readFileSync(await download.path(), 'utf8')))
+        .to.include({ version: 1 })
+        .and.have.property('messages')
+        .with.length(4);
+      await choose('Delete');
+      await button(page.getByRole('dialog'), 'Delete').click();
+      await right.waitFor({ state: 'detached' });
+      await sees(list, 'No session matches.');
+    });
+
+    it(`runs commands, agents and loops on the ${host}`, async (test) => {
+      const { page } = await open(test, host);
+      const [pane, loops] = [page.locator('.pane'), page.getByRole('region', { name: 'Loops' })];
+      async function command(text, answer) {
+        await type(pane, text);
+        await sees(pane.locator('.note'), answer);
+      }
+      await command('/help', '/inject N TEXT');
+      await command('/frobnicate now', 'There is no command /frobnicate');
+      await command('/mem add Likes tea', 'Likes tea');
+      await command('/model other', 'To use other');
+
+      await command('/loop assistant --every 0.2s --times 500 Count the files', 'Loop 1 runs');
+      await command('/inject 1 And be quick', 'next iteration');
+      await command('/watch 1', /The project has \d+ files/);
+      await sees(pane.locator('.note'), 'And be quick');
+      await composerOf(pane).press('Enter');
+      await pane.locator('.note').waitFor({ state: 'detached' });
+      expect(
+        await pane.getByText('The project has').count(),
+        'a loop shows in no pane by itself',
+      ).to.equal(0);
+      await command('/suspend 1', 'suspended');
+      await command('/log 1', 'The project has');
+      await command('/loop assistant Edit a file', 'Loop 2 runs');
+      await loops.getByRole('button', { name: /^Reject/ }).click();
+      await button(loops, 'Stop loop 2').click();
+      await command('/resume 1', 'running');
+      await command('/kill 1', 'killed');
+      await loops.waitFor({ state: 'detached' });
+      await command('/loops', /killed.*Edit a file/);
+
+      await command('/agent SCRIBE', 'scribe answers');
+      await type(pane, '/etc/hosts is a path');
+      await sees(pane, 'The line became a tool row');
+      await command('/verbose on', 'Verbose is on');
+      await sees(pane, '/read README.md');
+      await type(pane, '/theme dark');
+      await page.waitForFunction(
+        () => getComputedStyle(document.documentElement).colorScheme === 'dark',
+      );
+      await expectAccessible(page);
+    });
+  }
+
+  it('works on a phone, with a command, sub-agents and a plan', async (test) => {
+    const { page, list } = await open(test, 'daemon', {
+      viewport: { width: 360, height: 640 },
+      hasTouch: true,
+      isMobile: true,
+    });
+    await button(page, 'Run the tests').tap();
+    await button(page, 'Allow').tap();
+    await sees(page, 'A test fails');
+    for (const prompt of ['Fetch a page', 'Send out sub-agents', 'Follow a plan']) {
+      await composerOf(page).fill(prompt);
+      await page.locator('prompt-composer [part~=send]').tap();
+    }
+    await sees(page.locator('approval-card'), 'example.com');
+    await button(page, 'Reject').tap();
+    await sees(page, 'Both have reported');
+    await sees(page, 'only split has a test');
+    await runEnds(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.equal(360);
+    await button(page, 'Sessions').tap();
+    await expectAccessible(page);
+    await button(list, 'New session').tap();
+    await list.waitFor({ state: 'hidden' });
+    await sees(page, 'Remember something');
+  });
+
+  it('in process, takes a provider, keeps its key in memory only, and outlives the first tab', async (test) => {
+    const model = await startModelServer({ text: 'Straight from the browser' });
+    test.after(model.close);
+    const { page, context, address } = await open(test, 'in-process host');
+    await sees(page, 'Take the tour');
+    expect(
+      await button(page, 'Run the tests').count(),
+      'it offers nothing that it cannot do',
+    ).to.equal(0);
+    await button(page, 'Model: Scripted demo').click();
+    await page.getByLabel('Provider').first().selectOption('openai');
+    await page.getByLabel('Model name').fill('test-model');
+    await page.getByLabel('Address').fill(model.baseUrl);
+    await page.getByLabel('API key').fill('key-for-memory-only');
+    await button(page, 'Use').click();
+    await button(page, 'Model: test-model').waitFor();
+    await type(page, 'Hello');
+    await sees(page, 'Straight from the browser');
+    expect(model.requests[0].headers.authorization).to.equal('Bearer key-for-memory-only');
+    await runEnds(page);
+    await type(page, '/loop assistant --every 1h Hello');
+    await until(() => model.requests.length === 2);
+
+    const second = (await openWorkbench(context, address)).page;
+    await sees(second, 'Straight from the browser');
+    await page.close();
+    await button(second, 'Resume loop 1').waitFor();
+    await type(second, 'Count the files');
+    await sees(second, /The project has \d+ files/);
+    expect(JSON.stringify(await context.storageState({ indexedDB: true })))
+      .to.include('Straight from')
+      .and.not.include('key-for-memory');
+  });
+});
