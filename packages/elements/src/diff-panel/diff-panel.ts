@@ -172,7 +172,7 @@ export class DiffPanel extends LitElement {
     const name = review
       ? strings.text('patchNumber', { number: review.number })
       : strings.text('patchUnnumbered');
-    const summary = html`<span>${strings.text('diffFiles', { count: files.length })}</span>
+    const summary = html`<bdi>${strings.text('diffFiles', { count: files.length })}</bdi>
       ${counts(totals.added, totals.removed, strings)}`;
     return html`<div class="actions" part="patch-actions" data-chrome>
       <span class="name">${name}</span>

@@ -139,7 +139,7 @@ export class PatchReview extends LitElement {
       <div class="heading">
         <b>${title}</b>
         <span class="size"
-          >${strings.text('diffFiles', { count: this.#countFiles(patch.text) })}</span
+          ><bdi>${strings.text('diffFiles', { count: this.#countFiles(patch.text) })}</bdi></span
         >
         ${this.#renderPosition(patch)}
       </div>
@@ -158,8 +158,8 @@ export class PatchReview extends LitElement {
     const position = queue.indexOf(patch) + 1;
     if (queue.length < 2) return nothing;
     const next = (): unknown => (this.chosen = queue[position % queue.length]);
-    return html`<span
-        >${this.#strings.text('reviewPosition', { position, count: queue.length })}</span
+    return html`<bdi
+        >${this.#strings.text('reviewPosition', { position, count: queue.length })}</bdi
       >
       <span class="mirrored"
         >${iconButton(chevronPath, this.#strings.text('reviewNext'), next)}</span
