@@ -19,17 +19,15 @@ export function mixedHistory(count: number): NewMessage[] {
     if (n % 2 === 0) {
       return { id: `m${n}`, role: 'user', parts: [{ type: 'text', id: '0', text: sentence(n) }] };
     }
-    const calls = ['read', 'search', 'exec']
-      .slice(0, n % 4)
-      .map((name): Part => ({
-        type: 'tool',
-        id: name,
-        callId: name,
-        name,
-        state: 'done',
-        input: { path: `src/${n}.ts` },
-        output: code(n),
-      }));
+    const calls = ['read', 'search', 'exec'].slice(0, n % 4).map((name): Part => ({
+      type: 'tool',
+      id: name,
+      callId: name,
+      name,
+      state: 'done',
+      input: { path: `src/${n}.ts` },
+      output: code(n),
+    }));
     const parts: Part[] = [
       { type: 'thinking', id: '0', text: prose(n) },
       ...calls,

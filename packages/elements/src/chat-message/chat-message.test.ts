@@ -30,6 +30,8 @@ describe('chat-message', () => {
     expect(textOf(one(message, '.parts'))).to.equal(
       'Explored 2 reads · 1 search Read Failed Read Find and delete',
     );
+    const folded = one(message, 'tool-row');
+    expect([folded.offsetHeight, getComputedStyle(folded).display]).to.deep.equal([0, 'block']);
     await press(message, 'Explored');
     expect(textOf(message)).to.contain('1 search Read Grep Read file Read Failed');
   });

@@ -144,7 +144,7 @@ export class ChatMessage extends LitElement {
     if (outcome === 'interrupted') {
       return html`<p class="interrupted" data-chrome>${strings.text('interrupted')}</p>`;
     }
-    if (outcome === 'failed') {
+    if (outcome === 'failed' || error) {
       const retry = this.editable
         ? textButton(strings.text('retry'), () => this.#regenerate(id))
         : nothing;

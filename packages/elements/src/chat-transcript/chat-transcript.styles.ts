@@ -17,6 +17,8 @@ export const chatTranscriptStyles = css`
     min-block-size: 0;
     overflow: hidden auto;
     overflow-anchor: none;
+    /* Keeps the focus from hiding behind the jump control. */
+    scroll-padding-block: 8px 48px;
     scrollbar-gutter: stable both-edges;
     scrollbar-width: thin;
   }
@@ -37,7 +39,7 @@ export const chatTranscriptStyles = css`
     max-inline-size: calc(${token.columnWidth} + 32px);
     margin-inline: auto;
     padding: 4px 16px 0;
-    contain-intrinsic-block-size: auto 6000px;
+    contain-intrinsic-block-size: auto 12000px;
   }
 
   .page:not(:last-child) {
@@ -46,14 +48,14 @@ export const chatTranscriptStyles = css`
 
   .unfilled {
     box-sizing: content-box;
-    block-size: 6000px;
+    block-size: 12000px;
   }
 
   /* The row of actions beneath a message already makes most of the gap. */
   article {
     --_resting-actions: 0;
     /* Its painting is then kept, and not done again for each token of another message. */
-    contain: layout style;
+    contain: layout;
     padding-block-end: max(0px, ${token.blockGap} - 24px);
     border-radius: ${token.radiusSmall};
   }
@@ -67,7 +69,8 @@ export const chatTranscriptStyles = css`
     --_resting-actions: 1;
   }
 
-  .asleep:not([hidden]) {
+  .asleep {
+    unicode-bidi: plaintext;
     padding-block-end: 26px;
     overflow-wrap: anywhere;
     white-space: pre-wrap;

@@ -17,10 +17,12 @@ export const messagePartNames = `${partNames},prompt,actions,action,button`;
 
 type Settings = Pick<ChatMessage, 'verbose' | 'thinking' | 'renderers' | 'editable'>;
 
+/** As few elements as can be: some of the browser's work for each frame visits every one. */
 function renderAsleep(message: Message): unknown {
   const details = detailsOf(message.parts);
-  return html`<div class="asleep" hidden="until-found">${details}</div>
-    <div class="asleep" dir="auto">${proseOf(message)}</div>`;
+  const prose = proseOf(message);
+  // prettier-ignore
+  return details ? html`<div hidden="until-found">${details}</div>${prose}` : prose;
 }
 
 /** Draws the messages, each as an article that keeps its DOM for as long as its id is shown. */
@@ -110,21 +112,20 @@ export class MessageList implements ReactiveController {
     const articles = repeat(
       isFilled ? page.messages : [],
       ({ id }) => id,
-      (message) =>
-        html`<article
-          part="message"
-          class=${message.role}
-          tabindex="-1"
-          aria-label=${this.#strings.text(message.role)}
-        >
-          ${
-            this.#pages.isAwake(message)
-              ? this.#renderAwake(message, settings, owner)
-              : guard([message], () => renderAsleep(message))
-          }
-        </article>`,
+      (message) => this.#renderArticle(message, settings, owner),
     );
     return html`<div class="page ${isFilled ? '' : 'unfilled'}">${articles}</div>`;
+  }
+
+  #renderArticle(message: Message, settings: Settings, owner: MessageOwner): unknown {
+    const isAwake = this.#pages.isAwake(message);
+    const classes = isAwake ? message.role : `${message.role} asleep`;
+    const author = this.#strings.text(message.role);
+    const body = isAwake
+      ? this.#renderAwake(message, settings, owner)
+      : guard([message], () => renderAsleep(message));
+    // prettier-ignore
+    return html`<article part="message" class=${classes} tabindex="-1" aria-label=${author}>${body}</article>`;
   }
 
   #renderAwake(message: Message, settings: Settings, owner: MessageOwner): unknown {

@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 import type { Message } from '../../../core/src/index.js';
 
-const pageSize = 50;
+const pageSize = 100;
 /** Enough to fill a tall window with short messages at the first paint. */
 const awakeAtFirst = 8;
 const fillPauseMs = 16;

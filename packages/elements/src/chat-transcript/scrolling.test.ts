@@ -186,7 +186,7 @@ describe('a long transcript', () => {
     found.scrollIntoView();
     await until(() => found.querySelector('chat-message'));
     await painted();
-    expect(topOf(found)).to.be.closeTo(topOf(scroller), 2);
+    expect(topOf(found)).to.be.closeTo(topOf(scroller) + 8, 2);
   });
 
   it('is reached by keyboard, from its start and message by message', async () => {

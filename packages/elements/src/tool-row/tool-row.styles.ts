@@ -2,6 +2,12 @@ import { css } from 'lit';
 import { token } from '../theme/tokens.js';
 
 export const toolRowStyles = css`
+  /* Folded into a group, it can still be found by the browser's search. */
+  :host([hidden='until-found']) {
+    display: block !important;
+    content-visibility: hidden;
+  }
+
   .line {
     position: relative;
   }
