@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import { describeError, type Session } from '../../../core/src/index.js';
+import { describeError, type Session } from '../../../core/src/views.js';
 
 type Host = ReactiveElement & { src: string | undefined; session: Session | undefined };
 

@@ -1,7 +1,7 @@
 import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type CSSResultGroup } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Session } from '../../../core/src/index.js';
+import type { Session } from '../../../core/src/views.js';
 import { chatContext } from './context.js';
 
 /**

@@ -1,5 +1,5 @@
 import { ContextRoot, createContext } from '@lit/context';
-import type { Session } from '../../../core/src/index.js';
+import type { Session } from '../../../core/src/views.js';
 
 /** What `agent-session` gives to the elements inside it. */
 export interface Chat {

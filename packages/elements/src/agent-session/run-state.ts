@@ -1,4 +1,4 @@
-import type { ApprovalAsk, SessionState } from '../../../core/src/index.js';
+import type { ApprovalAsk, SessionState } from '../../../core/src/views.js';
 
 /** A run is going, or a prompt is on its way to start one. It ends for the page when Stop is pressed. */
 export function isWorking(state: SessionState | undefined): boolean {

@@ -5,7 +5,7 @@ import {
   type Command,
   type Session,
   type SessionState,
-} from '../../../core/src/index.js';
+} from '../../../core/src/views.js';
 import { CommandEvent, type SendEvent } from '../shared/events.js';
 import { isComposing } from '../shared/keys.js';
 import { awaitLateProviders, chatContext, type Chat } from './context.js';

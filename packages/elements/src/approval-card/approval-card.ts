@@ -8,7 +8,7 @@ import type {
   ApprovalOption,
   Session,
   SessionState,
-} from '../../../core/src/index.js';
+} from '../../../core/src/views.js';
 import { approvalsOf } from '../agent-session/run-state.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import { textButton } from '../shared/buttons.js';

@@ -1,6 +1,6 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { Command, Message } from '../../../core/src/index.js';
+import type { Command, Message } from '../../../core/src/views.js';
 import { renderFile, renderNotice } from '../parts/asides.js';
 import { PartList } from '../parts/part-list.js';
 import { partStyles } from '../parts/parts.styles.js';

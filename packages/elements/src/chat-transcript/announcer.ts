@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { ApprovalAsk, Message } from '../../../core/src/index.js';
+import type { ApprovalAsk, Message } from '../../../core/src/views.js';
 import type { StringsController } from '../strings/strings-controller.js';
 import { argumentOf } from '../tool-row/describe.js';
 import type { Shown } from './shown.js';

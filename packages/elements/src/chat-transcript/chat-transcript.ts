@@ -1,6 +1,6 @@
 import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Command, NewMessage, Session } from '../../../core/src/index.js';
+import type { Command, NewMessage, Session } from '../../../core/src/views.js';
 import { approvalsOf } from '../agent-session/run-state.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import type { MessageOwner } from '../chat-message/chat-message.js';

@@ -1,4 +1,4 @@
-import type { Part } from '../../../core/src/index.js';
+import type { Part } from '../../../core/src/views.js';
 import { proseOf } from '../parts/prose.js';
 import { argumentOf, textOf } from '../tool-row/describe.js';
 

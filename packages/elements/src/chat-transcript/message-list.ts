@@ -2,7 +2,7 @@ import { html, type ReactiveController, type ReactiveElement } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { versionsOf, type Message } from '../../../core/src/index.js';
+import { versionsOf, type Message } from '../../../core/src/views.js';
 import type { ChatMessage, MessageOwner } from '../chat-message/chat-message.js';
 
 import { partNames } from '../parts/part-list.js';

@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import type { Message } from '../../../core/src/index.js';
+import type { Message } from '../../../core/src/views.js';
 
 const pageSize = 100;
 /** Enough to fill a tall window with short messages at the first paint. */

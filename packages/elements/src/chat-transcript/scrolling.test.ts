@@ -183,10 +183,10 @@ describe('a long transcript', () => {
     expect(gap(scroller)).to.be.below(1.5);
     expect(window.find('Message 123.')).to.equal(true);
     const found = scroller.querySelectorAll('article')[123]!;
-    found.scrollIntoView();
+    scroller.scrollTop += topOf(found) - topOf(scroller) + 1;
     await until(() => found.querySelector('chat-message'));
     await painted();
-    expect(topOf(found)).to.be.closeTo(topOf(scroller) + 8, 2);
+    expect(topOf(found)).to.be.closeTo(topOf(scroller), 2);
   });
 
   it('is reached by keyboard, from its start and message by message', async () => {

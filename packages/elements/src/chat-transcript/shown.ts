@@ -1,4 +1,4 @@
-import type { Message, NewMessage, Prompt, SessionState } from '../../../core/src/index.js';
+import type { Message, NewMessage, Prompt, SessionState } from '../../../core/src/views.js';
 import { isWorking } from '../agent-session/run-state.js';
 
 /** What a transcript draws. */

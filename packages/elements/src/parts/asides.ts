@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Attachment, NoticePart, PlanPart, SourcePart } from '../../../core/src/index.js';
+import type { Attachment, NoticePart, PlanPart, SourcePart } from '../../../core/src/views.js';
 import { paths } from '../shared/icon-paths.js';
 import { checkPath, icon } from '../shared/icon.js';
 import type { StringsController } from '../strings/strings-controller.js';

@@ -1,6 +1,6 @@
 import { html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { CustomPart, Part, TextPart, ToolPart } from '../../../core/src/index.js';
+import type { CustomPart, Part, TextPart, ToolPart } from '../../../core/src/views.js';
 import { SendEvent, type DisclosureEvent } from '../shared/events.js';
 import { paths } from '../shared/icon-paths.js';
 import { chevronPath, icon } from '../shared/icon.js';

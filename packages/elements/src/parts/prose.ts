@@ -1,4 +1,4 @@
-import type { Part, TextPart } from '../../../core/src/index.js';
+import type { Part, TextPart } from '../../../core/src/views.js';
 
 /**
  * Whether a text part carries on from the one before it. Some protocols cut a paragraph into

@@ -1,6 +1,6 @@
 import { nothing, type ElementPart } from 'lit';
 import { AsyncDirective, directive } from 'lit/async-directive.js';
-import type { CustomPart } from '../../../core/src/index.js';
+import type { CustomPart } from '../../../core/src/views.js';
 import type { ToolCall } from '../tool-row/describe.js';
 
 export interface RendererHandle<Value> {

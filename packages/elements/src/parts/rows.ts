@@ -1,4 +1,4 @@
-import type { Part, SourcePart, TextPart, ToolPart } from '../../../core/src/index.js';
+import type { Part, SourcePart, TextPart, ToolPart } from '../../../core/src/views.js';
 import { kindOf } from '../tool-row/describe.js';
 import { continues } from './prose.js';
 

@@ -1,5 +1,5 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
-import { limits, type Attachment } from '../../../core/src/index.js';
+import { limits, type Attachment } from '../../../core/src/views.js';
 import { iconButton } from '../shared/buttons.js';
 import { paths } from '../shared/icon-paths.js';
 import { icon } from '../shared/icon.js';

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { limits, type Prompt, type Session } from '../../../core/src/index.js';
+import { limits, type Prompt, type Session } from '../../../core/src/views.js';
 import { isWorking } from '../agent-session/run-state.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import { proseOf } from '../parts/prose.js';

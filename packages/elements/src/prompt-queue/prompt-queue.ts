@@ -1,7 +1,7 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Prompt, Session, UnsentPrompt } from '../../../core/src/index.js';
+import type { Prompt, Session, UnsentPrompt } from '../../../core/src/views.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import { iconButton, textButton } from '../shared/buttons.js';
 import { paths } from '../shared/icon-paths.js';

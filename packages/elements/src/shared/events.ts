@@ -1,4 +1,4 @@
-import type { Answer, Attachment, Command } from '../../../core/src/index.js';
+import type { Answer, Attachment, Command } from '../../../core/src/views.js';
 
 /** Something the user wants. Cancelling it keeps it from reaching the session. */
 class IntentEvent extends Event {

@@ -1,6 +1,6 @@
 import { nothing, type ElementPart } from 'lit';
 import { directive, Directive } from 'lit/directive.js';
-import { appendedText, type TextPart } from '../../../core/src/index.js';
+import { appendedText, type TextPart } from '../../../core/src/views.js';
 
 interface TextSink {
   text: string;

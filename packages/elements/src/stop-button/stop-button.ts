@@ -1,6 +1,6 @@
 import { css, html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Session, SessionState } from '../../../core/src/index.js';
+import type { Session, SessionState } from '../../../core/src/views.js';
 import { isWorking } from '../agent-session/run-state.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import { StopEvent } from '../shared/events.js';

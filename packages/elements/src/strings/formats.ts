@@ -1,4 +1,4 @@
-import type { Usage } from '../../../core/src/index.js';
+import type { Usage } from '../../../core/src/views.js';
 import type { StringsController } from './strings-controller.js';
 
 /** Such as `40ms`, `1.2s`, `14s` or `2m 5s`. */

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { ToolDiff } from '../../../core/src/index.js';
+import type { ToolDiff } from '../../../core/src/views.js';
 import { parseAnsi } from './ansi.js';
 import { fieldsOf, textOf } from './describe.js';
 

@@ -1,4 +1,4 @@
-import type { Part, ToolKind, ToolPart, ToolState } from '../../../core/src/index.js';
+import type { Part, ToolKind, ToolPart, ToolState } from '../../../core/src/views.js';
 
 /** What a row needs of a call. A `ToolPart` is one. */
 export type ToolCall = Partial<ToolPart> & Pick<ToolPart, 'name' | 'state'>;

@@ -1,4 +1,4 @@
-import type { Part } from '../../../core/src/index.js';
+import type { Part } from '../../../core/src/views.js';
 import { clip } from './describe.js';
 
 const maxRows = 8;

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
-import type { ToolState } from '../../../core/src/index.js';
+import type { ToolState } from '../../../core/src/views.js';
 import { PartList } from '../parts/part-list.js';
 import { partStyles } from '../parts/parts.styles.js';
 import { mountRenderer, rendererFor, type Renderers } from '../parts/renderers.js';

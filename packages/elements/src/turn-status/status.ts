@@ -5,7 +5,7 @@ import {
   type Message,
   type SessionState,
   type Usage,
-} from '../../../core/src/index.js';
+} from '../../../core/src/views.js';
 import { approvalsOf, isWorking } from '../agent-session/run-state.js';
 
 /** `waiting` lasts from the send until the first content. */

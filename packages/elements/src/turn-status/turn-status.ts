@@ -1,6 +1,6 @@
 import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { HostStatus, Session, Usage } from '../../../core/src/index.js';
+import type { HostStatus, Session, Usage } from '../../../core/src/views.js';
 import { SessionController } from '../agent-session/session-controller.js';
 import { formatCost, formatDuration } from '../strings/formats.js';
 import { StringsController } from '../strings/strings-controller.js';
