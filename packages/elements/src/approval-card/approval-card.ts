@@ -32,7 +32,8 @@ const labels = {
 
 /** A request that is also a patch is for `patch-review`, which can leave hunks out. */
 function requestsOf(state: SessionState | undefined): ApprovalAsk[] {
-  const patches = state?.capabilities.patches ? state.conversation.patches : [];
+  const isReviewed = state?.capabilities.patches && customElements.get('patch-review');
+  const patches = isReviewed ? state.conversation.patches : [];
   return approvalsOf(state).filter((ask) => !patches.some(({ id }) => id === ask.id));
 }
 
@@ -75,6 +76,13 @@ export class ApprovalCard extends LitElement {
   readonly #chat = new SessionController(this, { watch: requestsOf });
   /** The request whose answer is on its way to the host. */
   #answering: string | undefined;
+
+  protected override firstUpdated(): void {
+    if (customElements.get('patch-review')) return;
+    // Weakly, since on some pages it never is defined.
+    const card = new WeakRef(this);
+    void customElements.whenDefined('patch-review').then(() => card.deref()?.requestUpdate());
+  }
 
   protected override render(): unknown {
     const { state } = this.#chat;

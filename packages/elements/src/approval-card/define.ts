@@ -1,4 +1,3 @@
-import '../diff-panel/define.js';
 import { defineElement } from '../shared/define-element.js';
 import { ApprovalCard } from './approval-card.js';
 
