@@ -1,6 +1,5 @@
 import { createElement, isDiff, type Code } from '../../../markdown/src/index.js';
 import type { Drawing } from './drawing.js';
-
 import {
   codeBlockTarget,
   customTargets,
