@@ -6,7 +6,7 @@ import { extname } from 'node:path';
 import type { Browser, BrowserContext } from 'playwright-core';
 import { bundle, here, type Bundle } from './bundle.js';
 import type { Inspection, Timing } from './driver.js';
-import { workload, type Workload } from './workloads.js';
+import type { Workload } from './workloads.js';
 
 export interface Result {
   /** `invalid` if a sentinel is missing from the final visible text. */
@@ -27,6 +27,8 @@ export interface Result {
 
 export interface Settings {
   capMs: number;
+  /** A short first message, which loads lazy chunks outside the measurement. */
+  warmup: Workload;
   /** A file to save a CPU profile in. */
   profile?: string;
 }
@@ -38,7 +40,6 @@ const types: Record<string, string> = {
 };
 const driver = (await bundle(here('driver.ts'))).files.get('entry.js');
 const page = await readFile(here('page.html'));
-const warmup = workload('mixed', 3500, { seed: 99, frames: 15 });
 
 async function serve({ files }: Bundle): Promise<Server> {
   const harness: Record<string, Uint8Array | undefined> = {
@@ -61,7 +62,7 @@ async function measureIn(
   context: BrowserContext,
   origin: string,
   work: Workload,
-  { capMs, profile }: Settings,
+  { capMs, warmup, profile }: Settings,
 ): Promise<Result> {
   await context.route('**/*', (route) =>
     route.request().url().startsWith(`${origin}/`) ? route.continue() : route.abort(),
