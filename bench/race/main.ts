@@ -71,13 +71,13 @@ async function race(scale: number): Promise<Runs> {
   const capMs = capSeconds * 1000 * Math.max(1, (sizeKB * scale) / 100);
   for (const kind of kinds) {
     const work = workload(kind, sizeKB * scale * 1000, { seed, frames: FRAMES * scale });
-    const warmup = workload(kind === 'diff' ? kind : 'mixed', 3500, { seed: 99, frames: 15 });
+    const warmupKind = kind === 'diff' ? kind : undefined;
     const results = new Map<string, Result[]>(names.map((name) => [name, []]));
     runs.set(kind, results);
     // Contenders take turns, so that a busy spell on the machine falls on all of them.
     for (let run = 0; run < runCount; run++) {
       for (const [name, contender] of bundles) {
-        const result = await measure(browser, contender, work, { capMs, warmup, profile });
+        const result = await measure(browser, contender, work, { capMs, warmupKind, profile });
         console.error(`${kind} ${sizeKB * scale} KB, ${name}: ${JSON.stringify(result)}`);
         if (result) results.get(name)?.push(result);
       }

@@ -6,7 +6,7 @@ import { extname } from 'node:path';
 import type { Browser, BrowserContext } from 'playwright-core';
 import { bundle, here, type Bundle } from './bundle.js';
 import type { Inspection, Timing } from './driver.js';
-import type { Workload } from './workloads.js';
+import { workload, type Workload } from './workloads.js';
 
 export interface Result {
   /** `invalid` if a sentinel is missing from the final visible text. */
@@ -27,8 +27,8 @@ export interface Result {
 
 export interface Settings {
   capMs: number;
-  /** A short first message, which loads lazy chunks outside the measurement. */
-  warmup: Workload;
+  /** The kind of a short first message, which loads lazy chunks outside the measurement. */
+  warmupKind?: string;
   /** A file to save a CPU profile in. */
   profile?: string;
 }
@@ -62,7 +62,7 @@ async function measureIn(
   context: BrowserContext,
   origin: string,
   work: Workload,
-  { capMs, warmup, profile }: Settings,
+  { capMs, warmupKind = 'mixed', profile }: Settings,
 ): Promise<Result> {
   await context.route('**/*', (route) =>
     route.request().url().startsWith(`${origin}/`) ? route.continue() : route.abort(),
@@ -72,6 +72,7 @@ async function measureIn(
   await tab.goto(`${origin}/page.html`);
   const call = <Value>(name: string, ...args: unknown[]): Promise<Value> =>
     tab.evaluate(`import('./driver.js').then((d) => d.${name}(...${JSON.stringify(args)}))`);
+  const warmup = workload(warmupKind, 3500, { seed: 99, frames: 15 });
   await call('prepare', './entry.js', warmup, work);
 
   const cdp = await context.newCDPSession(tab);
