@@ -1,3 +1,5 @@
-import { ensureBuilt } from './lib/build.mjs';
+// npm run build [-- --release] fills dist/. A release adds the typings and the prebuilt bundle.
+import { ensureBuilt, ensureReleaseBuilt } from './lib/build.mjs';
 
-ensureBuilt();
+if (process.argv.includes('--release')) await ensureReleaseBuilt();
+else ensureBuilt();

@@ -1,6 +1,6 @@
 // npm test [-- FILTER…] runs the test files whose path contains any filter, or all of them.
 import { ensureBrowser } from './lib/browser.mjs';
-import { ensureBuilt } from './lib/build.mjs';
+import { ensureBuilt, ensureReleaseBuilt } from './lib/build.mjs';
 import { ensureInstalled } from './lib/install.mjs';
 import { filesUnder, succeeds, toolSucceeds } from './lib/project.mjs';
 
@@ -8,7 +8,7 @@ const filters = process.argv.slice(2);
 const files = ['packages', 'hosts', 'test']
   .flatMap(filesUnder)
   .filter((file) => file.endsWith('.test.ts'))
-  // These need ../shared or a built Storybook, so they run only when asked for by name.
+  // These need ../shared, a built Storybook or the registry, so they run only when asked for by name.
   .filter((file) => !file.startsWith('test/ci/') || filters.some((f) => f.startsWith('test/ci')))
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)));
 if (files.length === 0) {
@@ -25,6 +25,7 @@ const nodeFiles = files.filter((file) => !runsInBrowser(file));
 
 ensureInstalled();
 if (files.some((file) => file.includes('/e2e/'))) ensureBuilt();
+if (files.some((file) => file.startsWith('test/ci/package/'))) await ensureReleaseBuilt();
 const env = {
   ...process.env,
   CHROME_PATH: await ensureBrowser(),

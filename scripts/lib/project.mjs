@@ -34,6 +34,9 @@ export function runTool(name, args, options) {
   if (!toolSucceeds(name, args, options)) process.exit(1);
 }
 
+/** @param {string} file A path from the root. */
+export const readJson = (file) => JSON.parse(readFileSync(path.join(root, file), 'utf8'));
+
 /** @param {string} folder @returns {string[]} Paths from the root, with forward slashes. */
 export function filesUnder(folder) {
   if (!existsSync(path.join(root, folder))) return [];
