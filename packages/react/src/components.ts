@@ -1,0 +1,51 @@
+import '../../elements/src/define.js';
+// These two otherwise register a moment later, and a ref would hold an element with no methods.
+import '../../elements/src/diff-panel/define.js';
+import '../../elements/src/patch-review/define.js';
+import * as kit from '../../elements/src/index.js';
+import { wrap, type Wrapper } from './wrap.js';
+
+type Intent = 'onSend' | 'onStop' | 'onAnswer' | 'onCommand';
+
+export const AgentChat: Wrapper<kit.AgentChat, Intent | 'onPause'> = wrap(
+  'agent-chat',
+  kit.AgentChat,
+);
+export const AgentSession: Wrapper<kit.AgentSession, Intent | 'onPause'> = wrap(
+  'agent-session',
+  kit.AgentSession,
+);
+export const ApprovalCard: Wrapper<kit.ApprovalCard, 'onAnswer'> = wrap(
+  'approval-card',
+  kit.ApprovalCard,
+);
+export const ChatMessage: Wrapper<kit.ChatMessage, 'onSend' | 'onCommand'> = wrap(
+  'chat-message',
+  kit.ChatMessage,
+);
+export const ChatTranscript: Wrapper<kit.ChatTranscript, 'onSend' | 'onCommand' | 'onPause'> = wrap(
+  'chat-transcript',
+  kit.ChatTranscript,
+);
+export const CodeBlock: Wrapper<kit.CodeBlock> = wrap('code-block', kit.CodeBlock);
+export const DiffPanel: Wrapper<kit.DiffPanel, 'onExclude' | 'onCommand'> = wrap(
+  'diff-panel',
+  kit.DiffPanel,
+);
+export const PatchReview: Wrapper<kit.PatchReview, 'onCommand'> = wrap(
+  'patch-review',
+  kit.PatchReview,
+);
+export const PromptComposer: Wrapper<kit.PromptComposer, 'onSend' | 'onStop' | 'onCommand'> = wrap(
+  'prompt-composer',
+  kit.PromptComposer,
+);
+export const StopButton: Wrapper<kit.StopButton, 'onStop'> = wrap('stop-button', kit.StopButton);
+export const StreamMessage: Wrapper<kit.StreamMessage> = wrap('stream-message', kit.StreamMessage);
+export const ThinkingStrip: Wrapper<kit.ThinkingStrip, 'onToggle'> = wrap(
+  'thinking-strip',
+  kit.ThinkingStrip,
+);
+export const ToolActivity: Wrapper<kit.ToolActivity> = wrap('tool-activity', kit.ToolActivity);
+export const ToolRow: Wrapper<kit.ToolRow, 'onToggle'> = wrap('tool-row', kit.ToolRow);
+export const TurnStatus: Wrapper<kit.TurnStatus> = wrap('turn-status', kit.TurnStatus);

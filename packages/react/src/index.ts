@@ -1,0 +1,21 @@
+'use client';
+
+export {
+  AgentChat,
+  AgentSession,
+  ApprovalCard,
+  ChatMessage,
+  ChatTranscript,
+  CodeBlock,
+  DiffPanel,
+  PatchReview,
+  PromptComposer,
+  StopButton,
+  StreamMessage,
+  ThinkingStrip,
+  ToolActivity,
+  ToolRow,
+  TurnStatus,
+} from './components.js';
+export type { DataProps, ReactRenderers, ToolProps } from './portals.js';
+export { useSession, type UseSessionOptions } from './use-session.js';
