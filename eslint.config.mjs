@@ -9,7 +9,7 @@ import { layering } from './scripts/lib/layering-rule.mjs';
 const tests = ['**/*.test.ts', '**/testing/**', 'test/**'];
 
 export default defineConfig(
-  { ignores: ['dist', 'storybook-static', '**/node_modules', '**/dist'] },
+  { ignores: ['dist', 'storybook-static', '**/node_modules', '**/dist', '**/compiled'] },
   js.configs.recommended,
   ts.configs.strict,
   lit['flat/recommended'],
@@ -23,7 +23,7 @@ export default defineConfig(
   },
   {
     files: ['**/*.ts'],
-    ignores: tests,
+    ignores: [...tests, 'examples/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
@@ -41,6 +41,7 @@ export default defineConfig(
       'no-restricted-globals': ['error', 'Date', 'performance', 'crypto', 'document', 'window'],
     },
   },
+  { files: ['examples/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {
     files: tests,
     languageOptions: { globals: globals.mocha },

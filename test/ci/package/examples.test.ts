@@ -1,0 +1,137 @@
+import { expect } from 'chai';
+import { cpSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { after, before, describe, it } from 'node:test';
+import { launchBrowser } from '../../support/browser.js';
+import { npmStart, pack, run } from '../../support/consumer.js';
+import { serveOnLoopback, temporaryFolder } from '../../support/loopback.js';
+import { until } from '../../support/until.js';
+
+describe('the examples, built against the tarball', () => {
+  const checkout = temporaryFolder();
+  const folderOf = (name: string) => path.join(checkout, 'examples', name);
+  let browser;
+
+  before(async () => {
+    const filter = (file: string) => !/node_modules|package-lock|dist$|compiled$/.test(file);
+    cpSync('examples', path.join(checkout, 'examples'), { recursive: true, filter });
+    await pack(checkout);
+    browser = await launchBrowser();
+  });
+  after(() => browser?.close());
+
+  /** Follows the examples' README. The page may log no error, and call no other address. */
+  async function drive(name: string, use, env = {}) {
+    await run(folderOf(name), 'npm', 'install');
+    const server = await npmStart(folderOf(name), env);
+    const page = await browser.newPage();
+    try {
+      const problems: string[] = [];
+      page.setDefaultTimeout(90_000);
+      page.on('pageerror', (error) => problems.push(error.message));
+      page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+      await page.route('**/favicon.ico', (route) => route.fulfill({ status: 204 }));
+      await page.route(
+        (url) => !url.href.startsWith(server.url),
+        (route) => (problems.push(route.request().url()), route.abort()),
+      );
+      await page.goto(server.url);
+      await use(page, server);
+      expect(problems).to.deep.equal([]);
+    } finally {
+      await page.close();
+      server.stop();
+    }
+  }
+
+  async function send(page, prompt: string) {
+    await page.locator('textarea').fill(prompt);
+    await page.keyboard.press('Enter');
+  }
+
+  async function stop(page) {
+    await page.getByRole('button', { name: 'Stop' }).click();
+    await page.getByText('[interrupted]').waitFor();
+  }
+
+  async function chatWithPython(page, server) {
+    await send(page, 'Hello');
+    await page.locator('stream-message strong', { hasText: 'all' }).waitFor();
+    await page.locator('tool-row', { hasText: 'Count words' }).waitFor();
+    await send(page, 'again '.repeat(2000));
+    await page.locator('stream-message', { hasText: 'again again' }).last().waitFor();
+    await until(async () => (await page.locator('tool-row').count()) === 2);
+    await stop(page);
+    await until(() => server.output().includes('Stopped by the user'));
+  }
+
+  it('html: chats from one script in at most ten lines, and fetches a grammar late', () =>
+    drive('html', async (page, server) => {
+      const source = readFileSync('examples/html/index.html', 'utf8');
+      expect(source.trim().split('\n')).to.have.length.at.most(10);
+      await chatWithPython(page, server);
+      expect(server.output()).not.to.include('chunks/rust-');
+      await send(page, '```rust\nfn main() {}\n```');
+      await page.locator('code-block [class*=keyword]', { hasText: 'fn' }).first().waitFor();
+      expect(server.output()).to.include('chunks/rust-');
+    }));
+
+  for (const name of ['vue', 'svelte', 'angular']) {
+    it(`${name}: chats, stops, and follows the session's state`, () =>
+      drive(name, async (page, server) => {
+        await page.getByText('0 messages').waitFor();
+        await chatWithPython(page, server);
+        await page.getByText('4 messages').waitFor();
+      }));
+  }
+
+  it('elements: streams and stops with no session', () =>
+    drive('elements', async (page) => {
+      const explain = page.getByRole('button', { name: 'Explain' });
+      await page.clock.install({ time: 0 });
+      await page.clock.pauseAt(3_600_000);
+      await explain.click();
+      await page.clock.runFor(500);
+      await page.getByRole('button', { name: 'Stop' }).click();
+      await page.clock.runFor(10_000);
+      const text = await page.locator('stream-message').evaluate((message) => message.text);
+      expect(text).to.match(/^The /).and.not.include('comparator');
+
+      await page.clock.resume();
+      await explain.click();
+      await page.getByText('before 10 again.').waitFor();
+      await page.locator('aside tool-row', { hasText: 'build.log' }).waitFor();
+    }));
+
+  it("react: draws an AI SDK tool in React, and Stop reaches the model's request", async (t) => {
+    let hasModelStopped = false;
+    const model = await serveOnLoopback(async (request, response) => {
+      const last = ((await json(request)) as { messages }).messages.at(-1);
+      const write = (delta, finish_reason?) =>
+        response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      if (last.content === 'Go on') {
+        response.on('close', () => (hasModelStopped = true));
+        return write({ content: 'Endlessly ' });
+      }
+      const call = { name: 'weather', arguments: '{"city":"Oslo"}' };
+      if (last.role === 'tool') write({ content: 'Take a coat.' }, 'stop');
+      else write({ tool_calls: [{ index: 0, id: 'c1', function: call }] }, 'tool_calls');
+      response.end('data: [DONE]\n\n');
+    });
+    t.after(model.close);
+    const use = async (page) => {
+      await send(page, 'Weather in Oslo?');
+      await page.getByText('Oslo: 18 °C, Cloudy').waitFor();
+      await page.locator('stream-message', { hasText: 'Take a coat.' }).waitFor();
+      await page.getByText('2 messages').waitFor();
+      await send(page, 'Go on');
+      await page.locator('stream-message', { hasText: 'Endlessly' }).waitFor();
+      await stop(page);
+      await until(() => hasModelStopped);
+      await run(folderOf('react'), 'npm', 'run', 'build');
+    };
+    await drive('react', use, { BASE_URL: `${model.url}/v1` });
+  });
+});
