@@ -1,12 +1,7 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild';
-import { chromeLauncher } from '@web/test-runner-chrome';
-import {
-  emulateMediaPlugin,
-  sendKeysPlugin,
-  sendMousePlugin,
-  setViewportPlugin,
-} from '@web/test-runner-commands/plugins';
-import { browserArgs, ensureBrowser } from './scripts/lib/browser.mjs';
+import { engineNamed } from './scripts/lib/engines.mjs';
+
+const engine = await engineNamed(process.env.TEST_BROWSER);
 
 /** highlight.js ships its core as CommonJS only, which bundlers convert and this server does not. */
 const highlightCoreAsModule = {
@@ -22,16 +17,13 @@ export default {
   nodeResolve: { exportConditions: ['browser', 'production'] },
   // One page at a time, because only the page in front has focus and animation frames.
   concurrency: 1,
-  testFramework: { config: { timeout: 30_000 } },
-  browsers: [
-    chromeLauncher({ launchOptions: { executablePath: await ensureBrowser(), args: browserArgs } }),
-  ],
+  testsFinishTimeout: 600_000,
+  browserStartTimeout: 120_000,
+  testsStartTimeout: 120_000,
+  testFramework: { config: { timeout: 30_000, ...engine.mocha } },
+  browsers: [engine.launcher],
   plugins: [
     highlightCoreAsModule,
     esbuildPlugin({ ts: true, json: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
-    emulateMediaPlugin(),
-    sendKeysPlugin(),
-    sendMousePlugin(),
-    setViewportPlugin(),
   ],
 };
