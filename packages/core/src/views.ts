@@ -5,4 +5,4 @@ export { describeError } from './errors.js';
 export { limits } from './model/limits.js';
 export { appendedText } from './reduce/appended-text.js';
 export { versionsOf } from './reduce/branches.js';
-export { addUsage, hasContent } from './reduce/reply.js';
+export { addUsage, hasContent } from './reduce/totals.js';

@@ -5,7 +5,7 @@ import { hasSeen, type Cursor, type Outcome, type RunError } from '../model/conv
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic, PrepareRequest, RunContext, RunRequest, Runner } from '../model/host.js';
 import { defined } from '../reduce/objects.js';
-import { hasContent } from '../reduce/reply.js';
+import { hasContent } from '../reduce/totals.js';
 import { explainsSilence } from '../reduce/runs.js';
 import { isAgentEvent } from '../schema/check-event.js';
 import type { Log } from './log.js';

@@ -1,10 +1,11 @@
-import type { Message, Usage } from '../model/conversation.js';
+import type { Message } from '../model/conversation.js';
 import type { EventOf, OutputEvent } from '../model/events.js';
 import { limits } from '../model/limits.js';
 import type { Part, ToolPart } from '../model/parts.js';
 import { defined, replaceAt, withNative } from './objects.js';
 import { appendPart, endUnnamedText, type Parts } from './part-list.js';
 import { appendDelta, endPart, replacePart, retractParts } from './text.js';
+import { addUsage } from './totals.js';
 import { advanceTool, changeTool, isOpenTool, startTool } from './tools.js';
 
 export type StampedOutput = EventOf<OutputEvent['type']>;
@@ -85,21 +86,6 @@ function reduceSubAgent(parts: Parts, parentCallId: string, event: StampedOutput
   return changeTool(parts, parentCallId, change) ?? reduceParts(parts, event);
 }
 
-/** Sums two usages. A field that neither has stays absent. */
-export function addUsage(total: Usage | undefined, added: Usage): Usage {
-  const sum = (field: Exclude<keyof Usage, 'cost'>): number | undefined =>
-    added[field] === undefined ? total?.[field] : (total?.[field] ?? 0) + added[field];
-  return defined({
-    inputTokens: sum('inputTokens'),
-    cachedInputTokens: sum('cachedInputTokens'),
-    outputTokens: sum('outputTokens'),
-    reasoningTokens: sum('reasoningTokens'),
-    cost: added.cost
-      ? { currency: added.cost.currency, amount: (total?.cost?.amount ?? 0) + added.cost.amount }
-      : total?.cost,
-  });
-}
-
 function reduceFacts(reply: Message, event: StampedOutput): Message {
   if (event.type === 'usage') return { ...reply, usage: addUsage(reply.usage, event) };
   if (event.parentCallId !== undefined) return reply;
@@ -124,11 +110,4 @@ export function reduceReply(reply: Message, event: StampedOutput): Message {
       ? reduceParts(reply.parts, event)
       : reduceSubAgent(reply.parts, event.parentCallId, event);
   return reduceFacts(parts === reply.parts ? reply : { ...reply, parts }, event);
-}
-
-/** Whether there is anything to show. A step mark or an empty text is nothing. */
-export function hasContent({ parts }: Message): boolean {
-  return parts.some((part) =>
-    part.type === 'text' || part.type === 'thinking' ? part.text !== '' : part.type !== 'step',
-  );
 }

@@ -2,7 +2,8 @@ import type { Conversation, Message } from '../model/conversation.js';
 import type { EventOf, Stamp } from '../model/events.js';
 import { findMessage, placeMessage } from './branches.js';
 import { defined } from './objects.js';
-import { hasContent, reduceReply, type StampedOutput } from './reply.js';
+import { reduceReply, type StampedOutput } from './reply.js';
+import { hasContent } from './totals.js';
 import { settleParts } from './tools.js';
 
 const countMessages = ({ messages, shelved }: Conversation): number =>

@@ -9,7 +9,7 @@ import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic, Host } from '../model/host.js';
 import { findMessage } from '../reduce/branches.js';
 import { conversationOf, reduceConversation } from '../reduce/conversation.js';
-import { hasContent } from '../reduce/reply.js';
+import { hasContent } from '../reduce/totals.js';
 import { ClientTools } from './client-tools.js';
 import { Painter } from './painter.js';
 import type { Session, SessionOptions, SessionState, StateListener, Unsubscribe } from './types.js';
