@@ -3,7 +3,7 @@ import { request, type ClientRequest } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
 
-const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }, () =>
+const server: WebSocketServer = new WebSocketServer({ host: '127.0.0.1', port: 0 }, () =>
   console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`),
 );
 

@@ -10,7 +10,7 @@ import {
   type SessionSummary,
   type StampedEvent,
 } from '../../../../packages/core/src/index.js';
-import { isDelta } from './event-span.js';
+import { isDelta } from '../join-deltas.js';
 import { reachesBeyondWindow, snapshotOf } from './history-window.js';
 import { loadConversation } from './load-conversation.js';
 import { SessionJournal } from './session-journal.js';
@@ -34,7 +34,7 @@ interface Setting {
 }
 
 /** How far back a client can resume from. One that is further behind gets a snapshot. */
-const rememberedEvents = 2000;
+const rememberedEvents = 1000;
 const rememberedCommands = 1000;
 
 /** A session in memory: its engine, and what lets clients resume and repeat themselves safely. */
@@ -46,7 +46,8 @@ export class OpenSession {
   readonly #setting: Setting;
   readonly #journal: SessionJournal;
   readonly #commands = new Map<string, Promise<void>>();
-  #recent: StampedEvent[] = [];
+  /** A ring, by `seq`. */
+  readonly #recent: StampedEvent[] = [];
 
   static async load(stored: SessionSummary, setting: Setting): Promise<OpenSession> {
     const session = new OpenSession(stored, setting);
@@ -113,7 +114,7 @@ export class OpenSession {
     const { conversation } = this.engine;
     const { cursor } = conversation;
     if (!after || after.epoch !== cursor?.epoch || after.seq > cursor.seq) return undefined;
-    const missed = this.#recent.filter(({ seq }) => seq > after.seq);
+    const missed = this.#recent.filter(({ seq }) => seq > after.seq).sort((a, b) => a.seq - b.seq);
     const isComplete = missed.length === cursor.seq - after.seq;
     const needsHistory = missed.some((event) => reachesBeyondWindow(event, conversation));
     return isComplete && !needsHistory ? missed : undefined;
@@ -122,9 +123,7 @@ export class OpenSession {
   #append(event: StampedEvent): void {
     this.#journal.append(event);
     if (event.type === 'message.added') this.#journal.index(event.message);
-    this.#recent.push(event);
-    if (this.#recent.length >= 2 * rememberedEvents)
-      this.#recent = this.#recent.slice(-rememberedEvents);
+    this.#recent[event.seq % rememberedEvents] = event;
   }
 
   #observe(event: AgentEvent): void {

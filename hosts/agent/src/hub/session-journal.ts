@@ -5,7 +5,8 @@ import {
   type SessionSummary,
   type StampedEvent,
 } from '../../../../packages/core/src/index.js';
-import { EventSpan, isDelta } from './event-span.js';
+import { isDelta } from '../join-deltas.js';
+import { EventSpan } from './event-span.js';
 import { foldForSearch, type SessionWrite } from './store.js';
 import type { WriteSource, Writer } from './writer.js';
 

@@ -11,6 +11,7 @@ import {
   type Runner,
   type ToolPart,
 } from '../../../../packages/core/src/index.js';
+import { pushJoined } from '../join-deltas.js';
 import type { Model, ModelRequest } from '../models/model.js';
 import type { Tool } from '../tools/tool.js';
 import { checkpoint, contextOf, estimateTokens, isOverflow, summaryRequest } from './compaction.js';
@@ -48,6 +49,8 @@ class AgentRun {
   readonly #scope: RunScope;
   /** This run's own reply. The session's would not do for a sub-agent. */
   #own: Conversation = reduceConversation(emptyConversation, { type: 'run.started' });
+  /** The reply is needed only between model calls, so its events wait until then. */
+  readonly #unreduced: AgentEvent[] = [];
 
   constructor(
     options: AgentOptions,
@@ -60,7 +63,7 @@ class AgentRun {
     this.#tools = options.tools ?? [];
     this.#contextTokens = options.contextTokens ?? 128_000;
     const emit = (event: AgentEvent): void => {
-      this.#own = reduceConversation(this.#own, event);
+      pushJoined(this.#unreduced, event);
       send(event);
     };
     this.#scope = { signal, ask, recorded, report, emit };
@@ -88,6 +91,7 @@ class AgentRun {
   }
 
   get #reply(): Message {
+    this.#own = this.#unreduced.splice(0).reduce(reduceConversation, this.#own);
     return this.#own.live as Message;
   }
 

@@ -5,6 +5,7 @@ import {
   type RunContext,
 } from '../../../../packages/core/src/index.js';
 import { decode, type FormatName } from '../../../../packages/sources/src/index.js';
+import { joinBursts } from '../join-deltas.js';
 import { blankOut } from '../roster/secrets.js';
 
 export interface ApiCall {
@@ -107,6 +108,7 @@ export function callApi(
           })
         : of(next),
     ),
+    joinBursts(),
     catchError((error) =>
       of<AgentEvent>({ type: 'run.ended', outcome: 'failed', error: describeError(error) }),
     ),

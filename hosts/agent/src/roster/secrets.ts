@@ -11,7 +11,8 @@ export function blankOut(text: string, secrets: readonly string[]): string {
 }
 
 export function withoutSecrets(event: AgentEvent, secrets: readonly string[]): AgentEvent {
-  if (!/^tool\.(output|update|end)$/.test(event.type)) return event;
+  const { type } = event;
+  if (type !== 'tool.output' && type !== 'tool.update' && type !== 'tool.end') return event;
   const fields = Object.entries(event).map(([name, value]) => [
     name,
     typeof value === 'string' ? blankOut(value, secrets) : value,

@@ -113,7 +113,7 @@ export class ActiveRun {
       if (event.type === 'message.added' && log.conversation.live) {
         this.#hasOutput ||= hasContent(log.conversation.live);
       }
-      log.publish({ ...event, runId: this.id });
+      log.publish(Object.assign({}, event, { runId: this.id }));
     }
   }
 

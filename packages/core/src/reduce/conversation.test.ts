@@ -72,6 +72,7 @@ describe('reducing output', () => {
 
   it('tells a view what was appended, and admits when it cannot', () => {
     const first = reduce([say('a')]);
+    expect(appendedText(first.live!.parts[0], first.live!.parts[0])).to.equal('');
     const later = reduce([say('b'), say('c'), end()], first);
     const replaced = reduce([{ type: 'part.replace', text: 'z' }], first);
     expect(appendedText(first.live!.parts[0], later.messages[0].parts[0])).to.equal('bc');
