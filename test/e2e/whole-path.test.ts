@@ -2,9 +2,11 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { expect } from 'chai';
+import { build } from 'esbuild';
 import { agentCommand } from '../../hosts/daemon/src/acp/testing/command.js';
 import { launchBrowser } from '../support/browser.js';
 import { modelFlags, startDaemon } from '../support/daemon-process.js';
+import { serveOnLoopback } from '../support/loopback.js';
 import { startModelServer } from '../support/model-server.js';
 import { until } from '../support/until.js';
 import {
@@ -115,6 +117,31 @@ describe('from a model to the screen', { concurrency: 2 }, () => {
     await page.close();
     await restart();
     await sees((await openWorkbench(context, daemon.origin)).page, 'Third answer');
+  });
+
+  it("serves one tag on another application's page, which a reload returns to", async (test) => {
+    const { outputFiles } = await build({
+      entryPoints: ['packages/elements/src/define.ts'],
+      bundle: true,
+      format: 'esm',
+      write: false,
+    });
+    const site = await serveOnLoopback(({ url }, response) => {
+      if (url === '/kit.js')
+        return void response.setHeader('content-type', 'text/javascript').end(outputFiles[0].text);
+      const tag = `<agent-chat src="${daemon.address.replace('http', 'ws')}"></agent-chat>`;
+      response
+        .setHeader('content-type', 'text/html')
+        .end(`<!doctype html><script type="module" src="/kit.js"></script>${tag}`);
+    });
+    const daemon = await startDaemon(['--allow-origin', site.url]);
+    const { page, context } = await openWorkbench(browser, site.url);
+    test.after(() => Promise.all([context.close(), daemon.stop(), site.close()]));
+    await type(page, 'Write at length');
+    await sees(page, 'This goes on');
+    await page.reload();
+    await button(page, 'Stop').click();
+    await sees(page, '[interrupted]');
   });
 
   it('tells a visitor without the token what to do', async (test) => {

@@ -64,7 +64,7 @@ async function beatsFor({
   });
   const place = offered.indexOf(scenario);
   const isLast = place >= 0 && step >= scenario.steps.length - 1;
-  const following = [...offered.slice(place + 1), ...offered.slice(0, place)].slice(0, 4);
+  const following = [...offered.slice(place + 1), ...offered.slice(0, place)].slice(0, 3);
   return { beats: beats ?? [], next: isLast ? following.map(({ prompt }) => prompt) : [] };
 }
 

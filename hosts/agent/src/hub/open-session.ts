@@ -76,7 +76,8 @@ export class OpenSession {
 
   /** It is doing something, or soon will, even with nobody watching. */
   get isBusy(): boolean {
-    return this.#summary.activity !== 'idle' || this.#summary.loop?.state === 'running';
+    const { run, info, patches } = this.engine.conversation;
+    return !!run || info.loop?.state === 'running' || patches.some(({ writing }) => writing);
   }
 
   /** What was missed since `after` if that is still known, or else a snapshot. Then the rest. */

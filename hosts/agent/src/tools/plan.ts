@@ -12,9 +12,11 @@ export function planTool(): Tool {
     kind: 'think',
     description:
       'Shows the user your plan as a checklist. Call it with the whole list whenever it changes.',
-    run({ entries }, { emit }) {
+    run({ entries }, { emit, callId }) {
+      const progress = `${entries.filter(({ status }) => status === 'done').length} of ${entries.length} done`;
       emit({ type: 'plan', entries });
-      return `${entries.filter(({ status }) => status === 'done').length} of ${entries.length} done.`;
+      emit({ type: 'tool.update', callId, title: `Plan ${progress}` });
+      return progress;
     },
   });
 }

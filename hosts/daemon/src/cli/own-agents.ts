@@ -15,7 +15,7 @@ import {
   type Store,
 } from '../../../agent/src/index.js';
 import { keysIn } from '../keys.js';
-import type { Logger } from '../log.js';
+import { logToStderr as log } from '../log.js';
 import { readText } from '../read-text.js';
 import type { Settings } from './flags.js';
 import { createPlaces, demoWorkspace } from './places.js';
@@ -52,7 +52,7 @@ export async function ownAgents(
   settings: Settings,
   agents: readonly AgentDefinition[] | undefined,
   store: Store,
-  log: Logger,
+  token: string,
 ): Promise<Roster> {
   const { provider } = settings;
   const workspace = provider ? settings.workspace : demoWorkspace;
@@ -65,7 +65,7 @@ export async function ownAgents(
     workspace,
     openPlace,
     model: provider ? providerModels(provider) : scriptedModel,
-    secrets: keysIn(process.env),
+    secrets: [token, ...keysIn(process.env)],
     welcome: provider ? undefined : demoWelcome({ withCommands: !agents }),
   });
 }

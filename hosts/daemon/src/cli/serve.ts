@@ -33,12 +33,13 @@ async function answererFor(
   settings: Settings,
   agents: AgentDefinition[] | undefined,
   store: Store,
+  token: string,
 ): Promise<Answerer> {
   if (settings.acp) {
     const { acpBridge } = await import('../acp/bridge.js');
     return { label: 'ACP agent', ...acpBridge(settings.acp, settings.workspace, store) };
   }
-  const roster = await ownAgents(settings, agents, store, log);
+  const roster = await ownAgents(settings, agents, store, token);
   return {
     label: settings.provider?.model ?? 'Scripted demo',
     createEngine: roster.createEngine,
@@ -68,7 +69,7 @@ export async function serve(settings: Settings): Promise<Serving> {
   const store = await (redis ? openRedisStore(redis) : openSqliteStore(data));
   const { LIVETURN_TOKEN: ownToken } = process.env;
   const token = ownToken ? checkToken(ownToken, 'LIVETURN_TOKEN') : keptToken(data);
-  const answerer = await answererFor(settings, agents, store);
+  const answerer = await answererFor(settings, agents, store, token);
 
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const hostname = isEverywhere ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;

@@ -111,6 +111,25 @@ describe('the turn engine', () => {
     expect([textOf(last()), last().outcome]).to.deep.equal(['fine', 'done']);
   });
 
+  it('lets in no value that could not be stored', async () => {
+    const { engine, runs, send, diagnostics } = setUp();
+    await send('hi');
+    const [{ output, context }] = runs;
+    const deep = '['.repeat(50_000) + ']'.repeat(50_000);
+    const cycle = {};
+    cycle.self = cycle;
+    for (const data of [JSON.parse(deep), cycle, 1n])
+      output.next({ type: 'custom', name: 'n', data });
+    output.next({ type: 'tool.start', callId: 'c', name: 'n' });
+    output.next({ type: 'tool.input', callId: 'c', delta: deep });
+    output.next({ type: 'tool.ready', callId: 'c' });
+    void context.ask({ id: 'q', kind: 'tool', name: 'n' });
+    const answer = { type: 'answer', askId: 'q', answer: { output: cycle } } as const;
+    expect((await refusal(engine.dispatch(answer))).message).to.include('256 levels');
+    expect(diagnostics).to.have.length(3);
+    expect(JSON.parse(JSON.stringify(engine.conversation)).live.parts[0].input).to.equal(null);
+  });
+
   it('resolves an ask once, implying only the option that holds once', async () => {
     const { engine, runs, send } = setUp();
     await send('hi');

@@ -7,6 +7,8 @@ export const limits = {
   queueLength: 100,
   /** How much of a tool's live output is kept, at the least. */
   liveOutputLength: 200_000,
+  /** Of a tool's input or output, or of any other value in an event or a command. */
+  jsonDepth: 256,
   /** Sub-agents nested deeper than this are not shown. */
   agentDepth: 16,
 } as const;

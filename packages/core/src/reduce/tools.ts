@@ -1,6 +1,7 @@
 import type { EventOf, ToolEvent } from '../model/events.js';
 import { limits } from '../model/limits.js';
 import type { ToolDetails, ToolPart, ToolState } from '../model/parts.js';
+import { isPlainJson } from '../model/plain-json.js';
 import { defined, mapKeeping, replaceAt, withNative } from './objects.js';
 import { appendPart, endText, isText, type Parts } from './part-list.js';
 
@@ -51,7 +52,8 @@ export function closeTool(
 export function withInput(tool: ToolPart): ToolPart {
   if (tool.input !== undefined) return tool;
   try {
-    return { ...tool, input: JSON.parse(tool.inputText?.trim() || '{}') };
+    const input: unknown = JSON.parse(tool.inputText?.trim() || '{}');
+    return { ...tool, input: isPlainJson(input) ? input : null };
   } catch {
     return { ...tool, input: null };
   }

@@ -3,8 +3,10 @@ import { finishReasons } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic } from '../model/host.js';
 import { patchSchema } from '../model/patches.js';
+import { isPlainJson } from '../model/plain-json.js';
 import {
   answer,
+  notPlainJson,
   attachment,
   describeIssue,
   maybeAnything,
@@ -164,8 +166,11 @@ export function isAgentEvent(
     return false;
   }
   const { issues } = v.safeParse(schema, value, { abortEarly: true });
-  if (!issues) return true;
-  const message = `Skipped a malformed ${String(type)} event. ${describeIssue(issues)}`;
+  // A snapshot or a page adds levels of its own around values that have passed already.
+  const isWhole = type === 'snapshot' || type === 'history.page';
+  if (!issues && (isWhole || isPlainJson(value))) return true;
+  const cause = issues ? describeIssue(issues) : notPlainJson;
+  const message = `Skipped a malformed ${String(type)} event. ${cause}`;
   report?.({ code: 'malformed-event', message, detail: value });
   return false;
 }

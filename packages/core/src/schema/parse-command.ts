@@ -3,7 +3,8 @@ import { CommandError, type Command } from '../model/commands.js';
 import type { Prompt } from '../model/conversation.js';
 import { limits } from '../model/limits.js';
 import { patchCommandSchemas } from '../model/patches.js';
-import { answer, describeIssue, maybeText, prompt, text } from './shapes.js';
+import { isPlainJson } from '../model/plain-json.js';
+import { answer, describeIssue, notPlainJson, maybeText, prompt, text } from './shapes.js';
 
 const maybeLabel = v.optional(v.pipe(text, v.maxLength(500)));
 const wholeNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -56,6 +57,8 @@ export function parseCommand(value: unknown): Command {
   if (!result.success) {
     throw new CommandError('invalid', `The command is malformed. ${describeIssue(result.issues)}`);
   }
+  if (!isPlainJson(result.output))
+    throw new CommandError('limit', `The command is refused. ${notPlainJson}`);
   if (result.output.type === 'send') checkPrompt(result.output.prompt);
   return result.output;
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { limits } from '../model/limits.js';
 import { toolKinds } from '../model/parts.js';
 
 export const text = v.string();
@@ -41,6 +42,8 @@ export const answer = v.object({
   output: maybeAnything,
   error: maybeText,
 });
+
+export const notPlainJson = `It must be plain JSON, at most ${limits.jsonDepth} levels deep.`;
 
 /** Names the field at fault, such as `delta: Invalid type: Expected string but received null`. */
 export function describeIssue([issue]: readonly [v.BaseIssue<unknown>, ...unknown[]]): string {
