@@ -7,7 +7,7 @@ import {
   isAgentEvent,
   reduceConversation,
 } from '../../../../packages/core/src/index.js';
-import { memoryWorkspace } from '../workspace/index.js';
+import { memoryWorkspace } from '../../../../packages/patch/src/index.js';
 import { withReview } from './index.js';
 
 const original = `one\n${'filler\n'.repeat(40)}two\n`;

@@ -15,7 +15,7 @@ export function planTool(): Tool {
     run({ entries }, { emit, callId }) {
       const progress = `${entries.filter(({ status }) => status === 'done').length} of ${entries.length} done`;
       emit({ type: 'plan', entries });
-      emit({ type: 'tool.update', callId, title: `Plan ${progress}` });
+      emit({ type: 'tool.update', callId, title: `Plan: ${progress}` });
       return progress;
     },
   });

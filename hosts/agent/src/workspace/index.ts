@@ -1,1 +1,0 @@
-export { memoryWorkspace, type Workspace } from '../../../../packages/patch/src/index.js';
