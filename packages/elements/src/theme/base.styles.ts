@@ -10,7 +10,16 @@ export const baseStyles = css`
     font-size: ${token.fontSize};
     line-height: ${token.lineHeight};
     /* Whatever the page set on an ancestor would otherwise be inherited. */
+    font-style: normal;
+    font-variant: normal;
+    font-weight: normal;
+    letter-spacing: normal;
+    word-spacing: normal;
     text-align: start;
+    text-indent: 0;
+    text-shadow: none;
+    text-transform: none;
+    white-space: normal;
   }
 
   :host([hidden]),
