@@ -31,6 +31,7 @@ export class TailController implements ReactiveController {
   #top = 0;
   #height = 0;
   #touchY = 0;
+  #zoom: number | undefined;
 
   constructor(host: ReactiveElement, find: () => TailParts, onMove: (parts: TailParts) => void) {
     this.#host = host;
@@ -99,6 +100,11 @@ export class TailController implements ReactiveController {
     // A hidden view has no position to learn from.
     if (!parts || parts.scroller.clientHeight === 0) return;
     const { scroller } = parts;
+    // Firefox rescales the position when CSS zoom changes, which is not the reader's doing.
+    if (scroller.currentCSSZoom !== (this.#zoom ?? scroller.currentCSSZoom)) {
+      this.#top = scroller.scrollTop;
+    }
+    this.#zoom = scroller.currentCSSZoom;
     this.#setFollowing(this.#readerFollows(parts));
     if (this.isFollowing) this.#showTail(parts);
     else this.#holdPlace(parts);
