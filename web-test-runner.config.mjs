@@ -1,7 +1,5 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild';
-import { engineNamed } from './scripts/lib/engines.mjs';
-
-const engine = await engineNamed(process.env.TEST_BROWSER);
+import { launcherFor } from './scripts/lib/launchers.mjs';
 
 /** highlight.js ships its core as CommonJS only, which bundlers convert and this server does not. */
 const highlightCoreAsModule = {
@@ -20,8 +18,8 @@ export default {
   testsFinishTimeout: 600_000,
   browserStartTimeout: 120_000,
   testsStartTimeout: 120_000,
-  testFramework: { config: { timeout: 30_000, ...engine.mocha } },
-  browsers: [engine.launcher],
+  testFramework: { config: { timeout: 30_000 } },
+  browsers: [await launcherFor(process.env.TEST_BROWSER)],
   plugins: [
     highlightCoreAsModule,
     esbuildPlugin({ ts: true, json: true, target: 'es2022', tsconfig: 'tsconfig.json' }),

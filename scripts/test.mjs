@@ -1,4 +1,5 @@
 // npm test [-- FILTER…] runs the test files whose path contains any filter, or all of them.
+// With TEST_BROWSER=firefox or webkit, only those that run in a browser do, and in that one.
 import { ensureBrowser } from './lib/browser.mjs';
 import { ensureBuilt, ensureReleaseBuilt } from './lib/build.mjs';
 import { ensureInstalled } from './lib/install.mjs';
@@ -21,11 +22,12 @@ const runsInBrowser = (file) =>
   file.endsWith('.browser.test.ts') ||
   (file.startsWith('packages/elements/') && !file.endsWith('.node.test.ts'));
 const browserFiles = files.filter(runsInBrowser);
-const nodeFiles = files.filter((file) => !runsInBrowser(file));
+const nodeFiles = process.env.TEST_BROWSER ? [] : files.filter((file) => !runsInBrowser(file));
 
 ensureInstalled();
-if (files.some((file) => file.includes('/e2e/'))) ensureBuilt();
-if (files.some((file) => file.startsWith('test/ci/package/'))) await ensureReleaseBuilt();
+// Built here, once, because two test files that built at the same time would spoil each other's work.
+if (nodeFiles.some((file) => /\/(e2e|ci)\//.test(file))) ensureBuilt();
+if (nodeFiles.some((file) => file.startsWith('test/ci/package/'))) await ensureReleaseBuilt();
 const env = {
   ...process.env,
   CHROME_PATH: await ensureBrowser(),

@@ -25,8 +25,6 @@ import {
 import type { AgentChat } from './agent-chat.js';
 
 describe('agent-chat', () => {
-  afterEach(() => emulateMedia({ reducedMotion: 'no-preference' }));
-
   it('stops only the chat that has the focus', async () => {
     const [left, right] = [await runningChat(), await runningChat()];
     left.scroller.focus();
@@ -119,12 +117,18 @@ describe('agent-chat', () => {
     expect(colorOfMark()).to.equal('rgb(55, 87, 213)');
   });
 
-  it('does not move under reduced motion', async () => {
+  it('does not move under reduced motion', async function () {
+    // Neither Firefox's driver nor WebKit's has a command to emulate a media feature.
+    if (!navigator.userAgent.includes('Chrome')) this.skip();
     await emulateMedia({ reducedMotion: 'reduce' });
-    const { chat, emit } = await runningChat();
-    await emit(...call('a'), thought('Hm'), text('Words'));
-    expect(all(chat, '*').flatMap((element) => element.shadowRoot?.getAnimations() ?? [])).to.be
-      .empty;
+    try {
+      const { chat, emit } = await runningChat();
+      await emit(...call('a'), thought('Hm'), text('Words'));
+      expect(all(chat, '*').flatMap((element) => element.shadowRoot?.getAnimations() ?? [])).to.be
+        .empty;
+    } finally {
+      await emulateMedia({ reducedMotion: 'no-preference' });
+    }
   });
 
   it('lets the page style a part from any depth', async () => {

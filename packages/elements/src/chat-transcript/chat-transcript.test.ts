@@ -97,7 +97,7 @@ describe('chat-transcript', () => {
     for (const row of [thinking!, tool!]) {
       row.focus();
       const states = [];
-      for (const name of ['Enter', 'Space', 'Control+o'])
+      for (const name of ['Enter', ' ', 'Control+o'])
         states.push(await key(name).then(() => row.ariaExpanded));
       expect(states).to.deep.equal(['true', 'false', 'true']);
     }

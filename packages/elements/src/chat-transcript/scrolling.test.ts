@@ -41,7 +41,11 @@ describe('scrolling', () => {
     Object.assign(new Event(type, { bubbles: true }), { touches: [{ clientY }] });
   const ways = {
     // The gesture comes first, and the browser scrolls only after the next token.
-    wheel: (scroller) => scroller.dispatchEvent(new WheelEvent('wheel', { deltaY: -3 })),
+    wheel(scroller) {
+      // WebKit would scroll even for an event that a script made.
+      scroller.addEventListener('wheel', (event) => event.preventDefault(), { once: true });
+      scroller.dispatchEvent(new WheelEvent('wheel', { deltaY: -3, cancelable: true }));
+    },
     touch: (scroller) =>
       [finger('touchstart', 100), finger('touchmove', 112)].forEach((e) =>
         scroller.dispatchEvent(e),
@@ -173,6 +177,16 @@ describe('scrolling', () => {
   });
 });
 
+/** WebKit's window.find sees into no shadow root at all. */
+function findsInShadowRoots() {
+  const probe = document.body.appendChild(document.createElement('div'));
+  probe.attachShadow({ mode: 'open' }).append('A probe');
+  const isFound = window.find('A probe');
+  getSelection()!.removeAllRanges();
+  probe.remove();
+  return isFound;
+}
+
 describe('a long transcript', () => {
   it('draws few messages in full, and still lets any be found', async () => {
     const { chat, scroller } = await openChat({ messages: history(600) });
@@ -181,10 +195,14 @@ describe('a long transcript', () => {
     await painted();
     expect(all(chat, 'chat-message').length).to.be.below(40);
     expect(gap(scroller)).to.be.below(1.5);
-    expect(window.find('Message 123.')).to.equal(true);
+    if (findsInShadowRoots()) expect(window.find('Message 123.')).to.equal(true);
+    // Firefox scrolls to a match a moment later.
+    await painted();
     const found = scroller.querySelectorAll('article')[123]!;
     scroller.scrollTop += topOf(found) - topOf(scroller) + 1;
     await until(() => found.querySelector('chat-message'));
+    // WebKit starts to draw a skipped page a frame or two late, and only then lays it out for good.
+    await until(() => found.checkVisibility({ contentVisibilityAuto: true }));
     await painted();
     expect(topOf(found)).to.be.closeTo(topOf(scroller), 2);
   });

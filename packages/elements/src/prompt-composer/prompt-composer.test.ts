@@ -157,11 +157,9 @@ describe('prompt-composer', () => {
       const picker = one<HTMLInputElement>(chat, 'input[type=file]');
       picker.files = carrying(new File(['let a'], 'a.ts', { type: 'video/mp2t' })).files;
       picker.dispatchEvent(new Event('change'));
-      field.dispatchEvent(
-        new ClipboardEvent('paste', {
-          clipboardData: carrying(new File(['x'], 'b.png', { type: 'image/png' })),
-        }),
-      );
+      // Firefox's ClipboardEvent ignores the data that it is constructed with.
+      const clipboardData = carrying(new File(['x'], 'b.png', { type: 'image/png' }));
+      field.dispatchEvent(Object.assign(new Event('paste'), { clipboardData }));
       drop(scroller, new File([new Uint8Array([0, 255])], 'c.bin'));
       field.dispatchEvent(keydown({ key: 'Enter' }));
       const { request } = await until(() => runs[0]!);

@@ -1,0 +1,29 @@
+import { chromeLauncher } from '@web/test-runner-chrome';
+import { browserArgs, ensureBrowser } from './browser.mjs';
+import { WebKitLauncher } from './webkit-launcher.mjs';
+
+/** @param {import('puppeteer-core').LaunchOptions} launchOptions */
+const puppeteer = (launchOptions) =>
+  chromeLauncher({
+    launchOptions,
+    async createPage({ context }) {
+      const page = await context.newPage();
+      // The runner has a limit of its own, and Puppeteer's is too short for a busy machine.
+      page.setDefaultNavigationTimeout(0);
+      return page;
+    },
+  });
+
+/** @param {string} [name] The browser that the tests run in. */
+export async function launcherFor(name = 'chromium') {
+  if (name === 'chromium') {
+    return puppeteer({ executablePath: await ensureBrowser(), args: browserArgs });
+  }
+  if (name === 'firefox') {
+    const executablePath = process.env.FIREFOX_PATH ?? '/usr/bin/firefox-esr';
+    const launcher = puppeteer({ browser: 'firefox', executablePath, headless: true, args: [] });
+    return Object.assign(launcher, { name: 'Firefox' });
+  }
+  if (name === 'webkit') return new WebKitLauncher();
+  throw new Error(`TEST_BROWSER is chromium, firefox or webkit, not "${name}".`);
+}
