@@ -75,6 +75,13 @@ describe('the examples, built against the tarball', () => {
       await send(page, '```rust\nfn main() {}\n```');
       await page.locator('code-block [class*=keyword]', { hasText: 'fn' }).first().waitFor();
       expect(server.output()).to.include('chunks/rust-');
+
+      await page.evaluate(`import('./node_modules/liveturn/dist/bundle/session.js').then((kit) => {
+        const runner = kit.httpRunner('/api/chat');
+        document.querySelector('agent-chat').session = kit.createSession({ runner });
+      })`);
+      await page.locator('code-block').first().waitFor({ state: 'detached' });
+      await chatWithPython(page, server);
     }));
 
   for (const name of ['vue', 'svelte', 'angular']) {
