@@ -1,12 +1,17 @@
+import { readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
 
+const { modules } = JSON.parse(readFileSync('custom-elements.json', 'utf8'));
+const declared = modules.flatMap(({ declarations }) => declarations);
+
 describe('the entries of the elements', () => {
-  it('import without a DOM, and register only from define', async () => {
-    const { AgentChat, DiffPanel } = await import('./index.js');
-    expect(customElements.get('agent-chat')).to.equal(undefined);
+  it('import without a DOM, and define alone registers every tag, at once', async () => {
+    const classes = await import('./index.js');
+    const registered = () => declared.map(({ tagName }) => customElements.get(tagName));
+    expect(registered().filter(Boolean)).to.eql([]);
     await import('./define.js');
-    expect(customElements.get('agent-chat')).to.equal(AgentChat);
-    expect(await customElements.whenDefined('diff-panel')).to.equal(DiffPanel);
+    expect(registered()).to.include.members([classes.DiffPanel, classes.PatchReview]);
+    expect(registered()).to.eql(declared.map(({ name }) => classes[name]));
   });
 });

@@ -9,7 +9,6 @@ import { noticeStyles } from '../parts/parts.styles.js';
 import type { Renderers } from '../parts/renderers.js';
 import type { SlashCommand } from '../prompt-composer/completions.js';
 import { iconButton } from '../shared/buttons.js';
-import { loadPatchReview } from '../shared/diff-elements.js';
 import { PauseEvent } from '../shared/events.js';
 import { paths } from '../shared/icon-paths.js';
 import { isTouchOnly } from '../shared/keys.js';
@@ -67,7 +66,7 @@ export class AgentChat extends AgentSession {
   readonly #strings = new StringsController(this);
   readonly #source = new SourceController(this);
   readonly #chat = new SessionController(this, {
-    watch: (state) => [state.problem, state.connection, state.capabilities, isWorking(state)],
+    watch: (state) => [state.problem, state.connection, isWorking(state)],
   });
 
   /** Puts the caret in the composer. */
@@ -134,10 +133,6 @@ export class AgentChat extends AgentSession {
         </slot>
       </div>
     `;
-  }
-
-  protected override willUpdate(): void {
-    if (this.#chat.state?.capabilities.patches) loadPatchReview();
   }
 
   protected override firstUpdated(): void {

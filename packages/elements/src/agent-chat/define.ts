@@ -1,5 +1,6 @@
 import '../approval-card/define.js';
 import '../chat-transcript/define.js';
+import '../patch-review/define.js';
 import '../prompt-composer/define.js';
 import '../tool-activity/define.js';
 import '../turn-status/define.js';

@@ -15,6 +15,7 @@ import { textButton } from '../shared/buttons.js';
 import { AnswerEvent } from '../shared/events.js';
 import { paths } from '../shared/icon-paths.js';
 import { icon } from '../shared/icon.js';
+import { lacksBodies } from '../shared/lazy-body.js';
 import { StringsController } from '../strings/strings-controller.js';
 import { baseStyles } from '../theme/base.styles.js';
 import { controlStyles } from '../theme/controls.styles.js';
@@ -29,13 +30,6 @@ const labels = {
   'reject-once': 'rejectOnce',
   'reject-always': 'rejectAlways',
 } as const;
-
-/** A request that is also a patch is for `patch-review`, which can leave hunks out. */
-function requestsOf(state: SessionState | undefined): ApprovalAsk[] {
-  const isReviewed = state?.capabilities.patches && customElements.get('patch-review');
-  const patches = isReviewed ? state.conversation.patches : [];
-  return approvalsOf(state).filter((ask) => !patches.some(({ id }) => id === ask.id));
-}
 
 type Choice = Omit<ApprovalOption, 'id'> & { readonly answer: Answer };
 
@@ -73,20 +67,15 @@ export class ApprovalCard extends LitElement {
   @property({ attribute: false }) ask: ApprovalAsk | undefined;
 
   readonly #strings = new StringsController(this);
-  readonly #chat = new SessionController(this, { watch: requestsOf });
+  readonly #chat: SessionController = new SessionController(this, {
+    watch: (state) => this.#requestsOf(state),
+  });
   /** The request whose answer is on its way to the host. */
   #answering: string | undefined;
 
-  protected override firstUpdated(): void {
-    if (customElements.get('patch-review')) return;
-    // Weakly, since on some pages it never is defined.
-    const card = new WeakRef(this);
-    void customElements.whenDefined('patch-review').then(() => card.deref()?.requestUpdate());
-  }
-
   protected override render(): unknown {
     const { state } = this.#chat;
-    const [ask, ...others] = this.ask ? [this.ask] : requestsOf(state);
+    const [ask, ...others] = this.ask ? [this.ask] : this.#requestsOf(state);
     if (!ask) return nothing;
     // Some protocols name only the call, which then says what is being allowed.
     const call = callsIn(state?.conversation.live?.parts ?? []).findLast(
@@ -95,6 +84,15 @@ export class ApprovalCard extends LitElement {
     const { name = call?.name, input = call?.input, diffs = call?.diffs } = ask;
     // New buttons for each request, so that a key held down cannot answer one that is unseen.
     return keyed(ask.id, this.#renderCard({ ...ask, name, input, diffs }, others.length));
+  }
+
+  /** A request that is also a patch is for `patch-review`, unless that cannot draw it. */
+  #requestsOf(state: SessionState | undefined): ApprovalAsk[] {
+    const isReviewed = state?.capabilities.patches && customElements.get('patch-review');
+    const patches = isReviewed ? state.conversation.patches : [];
+    return approvalsOf(state).filter(
+      (ask) => !patches.some(({ id }) => id === ask.id) || lacksBodies(this),
+    );
   }
 
   #renderCard(ask: ApprovalAsk, waiting: number): unknown {

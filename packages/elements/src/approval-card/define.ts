@@ -1,3 +1,4 @@
+import '../diff-panel/define.js';
 import { defineElement } from '../shared/define-element.js';
 import { ApprovalCard } from './approval-card.js';
 

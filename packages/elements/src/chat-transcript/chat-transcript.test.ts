@@ -112,8 +112,6 @@ describe('chat-transcript', () => {
       text('Done.'),
     );
     await finish();
-    await until(() => one(chat, 'diff-panel').shadowRoot);
-    await painted();
     expect(textOf(one(chat, 'diff-panel'))).to.match(/[-−] ?old.*\+ ?new/);
     for (const button of all(chat, 'button'))
       expect(button.ariaLabel ?? textOf(button)).not.to.equal('');

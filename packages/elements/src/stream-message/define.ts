@@ -1,4 +1,5 @@
 import '../code-block/define.js';
+import '../diff-panel/define.js';
 import { defineElement } from '../shared/define-element.js';
 import { StreamMessage } from './stream-message.js';
 

@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ToolDiff } from '../../../core/src/views.js';
-import { loadDiffPanel } from '../shared/diff-elements.js';
 import { parseAnsi } from './ansi.js';
 import { fieldsOf, textOf } from './describe.js';
 
@@ -24,12 +23,8 @@ export function renderInput(input: unknown, shorten = (text: string): string => 
   </dl>`;
 }
 
-/** Until the panel has loaded, or if it cannot, the change shows as plain text. */
 export function renderDiff(diff: ToolDiff): TemplateResult {
-  loadDiffPanel();
-  const text = 'patch' in diff ? diff.patch : `${diff.path}\n${diff.after ?? ''}`;
-  const plain = customElements.get('diff-panel') ? nothing : html`<pre dir="ltr">${text}</pre>`;
-  if ('patch' in diff) return html`<diff-panel .patch=${diff.patch}>${plain}</diff-panel>`;
+  if ('patch' in diff) return html`<diff-panel .patch=${diff.patch}></diff-panel>`;
   const { path, before, after } = diff;
-  return html`<diff-panel .path=${path} .oldText=${before} .newText=${after}>${plain}</diff-panel>`;
+  return html`<diff-panel .path=${path} .oldText=${before} .newText=${after}></diff-panel>`;
 }

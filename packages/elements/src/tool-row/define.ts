@@ -1,5 +1,6 @@
 import '../stream-message/define.js';
 import '../thinking-strip/define.js';
+import '../diff-panel/define.js';
 import { defineElement } from '../shared/define-element.js';
 import { ToolRow } from './tool-row.js';
 
