@@ -27,30 +27,6 @@ function isAccepted({ name, type }: File, accept: string): boolean {
   return patterns?.some(matches) ?? true;
 }
 
-/** Systems give source files no type or a wrong one: `.ts` is called a video. */
-async function mediaTypeOf(file: File): Promise<string> {
-  if (/^(image|text|audio)\/|^application\/(pdf|json)$/.test(file.type)) return file.type;
-  const start = new Uint8Array(await file.slice(0, 4096).arrayBuffer());
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(start, { stream: true });
-    if (!start.includes(0)) return 'text/plain';
-  } catch {
-    // It is not UTF-8, so the system's word for it stands.
-  }
-  return file.type || 'application/octet-stream';
-}
-
-async function read(file: File): Promise<Attachment> {
-  const mediaType = await mediaTypeOf(file);
-  const url = await new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file.slice(0, file.size, mediaType));
-  });
-  return { url, mediaType, name: file.name };
-}
-
 /** The files that will go with the next prompt. */
 export class Attachments {
   /** Why some of the files last offered were not taken. */
@@ -135,7 +111,8 @@ export class Attachments {
 
   async #read(file: File, entry: Entry): Promise<void> {
     try {
-      entry.attachment = await read(file);
+      const { readFile } = await import('./read-file.js');
+      entry.attachment = await readFile(file);
     } catch {
       this.problems.push(this.describe('fileUnreadable', { name: file.name }));
       this.#remove(entry);
