@@ -23,11 +23,11 @@ export function serveHost(host: Host, port: Port): () => void {
   const follow = (): void => {
     const error = (thrown: unknown): void => sendClosed(describeError(thrown).message);
     following.unsubscribe();
+    // A parent of its own, since the status must still cross after the events have completed.
+    following = new Subscription();
     // The events of one network chunk cross as one message.
-    following = host.events.subscribe({
-      next: (event) => batch.push(event) === 1 && queueMicrotask(flush),
-      error,
-    });
+    const next = (event: AgentEvent): unknown => batch.push(event) === 1 && queueMicrotask(flush);
+    following.add(host.events.subscribe({ next, error }));
     following.add(
       host.status.subscribe({ next: (status) => send({ kind: 'status', status }), error }),
     );
