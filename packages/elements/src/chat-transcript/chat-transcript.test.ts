@@ -112,6 +112,7 @@ describe('chat-transcript', () => {
       text('Done.'),
     );
     await finish();
+    await one(chat, 'diff-panel').updateComplete;
     expect(textOf(one(chat, 'diff-panel'))).to.match(/[-−] ?old.*\+ ?new/);
     for (const button of all(chat, 'button'))
       expect(button.ariaLabel ?? textOf(button)).not.to.equal('');

@@ -16,8 +16,7 @@ export class FenceView implements View<Code> {
   #target?: FenceTarget;
   /** The code that the target has been given but that is not final yet. */
   #unsettled = '';
-  #isWaiting = false;
-  /** Set when a richer target has failed. */
+  /** Set when the application's renderer has failed. */
   #showsAsCode = false;
   readonly #drawing: Drawing;
 
@@ -75,28 +74,13 @@ export class FenceView implements View<Code> {
       target = createCustom(this.#drawing, (error) => {
         if (this.#target === target) this.#fallBack(error);
       });
-    } else if (this.#showsAsCode || !isDiff(block)) {
-      target = codeBlockTarget(this.#drawing);
-    } else if (customElements.get('diff-panel')) {
+    } else if (!this.#showsAsCode && isDiff(block) && customElements.get('diff-panel')) {
       target = diffPanelTarget(this.#drawing);
     } else {
-      return this.#loadDiffPanel();
+      target = codeBlockTarget(this.#drawing);
     }
     this.element.append(target.element);
     return target;
-  }
-
-  /** Nothing shows meanwhile, since code that then turned into a panel would flash. */
-  #loadDiffPanel(): undefined {
-    if (this.#isWaiting) return;
-    this.#isWaiting = true;
-    const loading = import('../diff-panel/define.js');
-    this.#drawing.waitFor(
-      loading.then(
-        () => this.redraw(),
-        (error) => this.#fallBack(error),
-      ),
-    );
   }
 
   #fallBack(error: unknown): void {
