@@ -9,7 +9,6 @@ import { WebSocket } from 'ws';
 import { createSession } from '../../packages/core/src/index.js';
 import { textOf } from '../../packages/core/src/testing/manual-runner.js';
 import { connectDaemon } from '../../packages/sources/src/index.js';
-import { ensureBuilt } from '../../scripts/lib/build.mjs';
 import { modelFlags, startDaemon } from '../support/daemon-process.js';
 import { flakyLink } from '../support/flaky-link.js';
 import { startModelServer } from '../support/model-server.js';
@@ -105,7 +104,6 @@ async function setUp(test, onRedis: boolean, gapMs: number) {
   return { daemons, tabs, allOnline, expectNothingLost };
 }
 
-ensureBuilt();
 
 for (const onRedis of [false, true]) {
   describe(

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { expect } from 'chai';
-import { ensureBuilt } from '../../scripts/lib/build.mjs';
 import { root } from '../../scripts/lib/project.mjs';
 import { launchBrowser } from '../support/browser.js';
 import { modelFlags, startDaemon } from '../support/daemon-process.js';
@@ -21,7 +20,6 @@ for (const [protocol, provider] of [
   describe(`${protocol} recordings, served through --base-url`, () => {
     let browser, model, daemon, client, page, errors;
     before(async () => {
-      ensureBuilt();
       [browser, model] = await Promise.all([launchBrowser(), startModelServer()]);
       model.checksSignatures = false;
       daemon = await startDaemon(modelFlags(model.baseUrl, provider));
