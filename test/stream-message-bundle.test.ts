@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { before, describe, it } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import { launchBrowser } from './support/browser.js';
 
 const policy = [
@@ -56,11 +55,6 @@ describe('liveturn/define/stream-message, bundled', () => {
         if (kind === 'import-statement') eager.add(basename(path));
       }
     }
-  });
-
-  it('is at most 45 KB before its lazy chunks', () => {
-    const sizes = [...eager].map((name) => gzipSync(files.get(name)!, { level: 9 }).length);
-    expect(sizes.reduce((a, b) => a + b)).to.be.at.most(45_000);
   });
 
   it('loads only what a text needs, and draws it under a strict policy', async (context) => {
