@@ -2,6 +2,7 @@ import { Observable, type MonoTypeOperatorFunction } from 'rxjs';
 import type { AgentEvent, EventOf } from '../../../packages/core/src/index.js';
 
 type Delta = EventOf<'message.delta' | 'tool.input' | 'tool.output'>;
+type Growing = { delta: string; seq?: number };
 
 export const isDelta = (event: AgentEvent): event is Delta => 'delta' in event;
 
@@ -22,14 +23,35 @@ function continues(earlier: Delta, later: Delta): boolean {
   );
 }
 
-/** Adds an event to a list, as part of the last one if it continues that. Both reduce alike. */
-export function pushJoined<Event extends AgentEvent>(events: Event[], event: Event): void {
-  const last = events.at(-1);
-  if (last && isDelta(last) && isDelta(event) && continues(last, event)) {
-    const position = event.seq === undefined ? undefined : { seq: event.seq };
-    events[events.length - 1] = { ...last, delta: last.delta + event.delta, ...position };
-  } else {
-    events.push(event);
+/** A list of events in which a delta is part of the one that it continues. Both reduce alike. */
+export class JoinedEvents<Event extends AgentEvent = AgentEvent> {
+  #events: Event[] = [];
+  /** The last event, if it is this list's own copy, which can then grow in place. */
+  #growing: Growing | undefined;
+
+  get isEmpty(): boolean {
+    return this.#events.length === 0;
+  }
+
+  add(event: Event): void {
+    const events = this.#events;
+    const last = events.at(-1);
+    if (last && isDelta(last) && isDelta(event) && continues(last, event)) {
+      const growing: Growing = this.#growing ?? (events[events.length - 1] = { ...last });
+      growing.delta += event.delta;
+      if (event.seq !== undefined) growing.seq = event.seq;
+      this.#growing = growing;
+    } else {
+      events.push(event);
+      this.#growing = undefined;
+    }
+  }
+
+  /** Hands the events over, and starts again from none. */
+  take(): Event[] {
+    const events = this.#events;
+    this.#events = [];
+    return events;
   }
 }
 
@@ -40,14 +62,14 @@ export function pushJoined<Event extends AgentEvent>(events: Event[], event: Eve
 export function joinBursts(): MonoTypeOperatorFunction<AgentEvent> {
   return (source) =>
     new Observable((subscriber) => {
-      const burst: AgentEvent[] = [];
+      const burst = new JoinedEvents();
       const flush = (): void => {
-        for (const event of burst.splice(0)) subscriber.next(event);
+        for (const event of burst.take()) subscriber.next(event);
       };
       return source.subscribe({
         next(event) {
-          if (burst.length === 0) void Promise.resolve().then(flush);
-          pushJoined(burst, event);
+          if (burst.isEmpty) void Promise.resolve().then(flush);
+          burst.add(event);
         },
         error(error) {
           flush();

@@ -16,8 +16,9 @@ it('joins deltas without changing the state that they reduce to', () => {
       ].map((event, index) => ({ ...event, runId: 'r', epoch: 1, seq: index + 1, time: index }));
       const span = new EventSpan(events[0]);
       for (const event of events) span.add(event);
-      joined += events.length - span.events.length;
-      expect(span.events.reduce(reduceConversation, emptyConversation)).to.deep.equal(
+      const kept = span.take();
+      joined += events.length - kept.length;
+      expect(kept.reduce(reduceConversation, emptyConversation)).to.deep.equal(
         events.reduce(reduceConversation, emptyConversation),
       );
     },

@@ -1,17 +1,4 @@
-import {
-  BehaviorSubject,
-  EMPTY,
-  Subject,
-  Subscription,
-  catchError,
-  combineLatest,
-  from,
-  merge,
-  switchMap,
-  takeUntil,
-  ReplaySubject,
-  type Observable,
-} from 'rxjs';
+import { BehaviorSubject, Observable, Subject, Subscription, combineLatest } from 'rxjs';
 import {
   CommandError,
   describeError,
@@ -45,21 +32,28 @@ export class Link implements ResumableHost {
   readonly status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });
   readonly #hold: () => Hold;
   readonly #pages = new Subject<AgentEvent>();
-  readonly #closed = new ReplaySubject<void>(1);
   readonly #subscription = new Subscription();
 
   constructor(hold: () => Hold, storageProblem: Observable<string | undefined>, after?: Cursor) {
     this.#hold = hold;
     const { session, release } = hold();
     this.#subscription.add(release);
-    const whenOpen = <T>(select: (open: OpenSession) => Observable<T>): Observable<T> =>
-      from(session).pipe(
+    // Sources feed the subscriber directly, since each operator is paid for by every delta.
+    const whenOpen = <T>(...sources: ((open: OpenSession) => Observable<T>)[]): Observable<T> =>
+      new Observable<T>((subscriber) => {
+        const end = (): void => subscriber.complete();
+        const follow = (open: OpenSession): void => {
+          for (const source of sources) if (!subscriber.closed) source(open).subscribe(subscriber);
+        };
         // The status says why it could not be opened.
-        catchError(() => EMPTY),
-        switchMap(select),
-        takeUntil(this.#closed),
-      );
-    this.events = whenOpen((open) => merge(open.follow(after), this.#pages));
+        session.then(follow, end);
+        this.#subscription.add(end);
+        return () => this.#subscription.remove(end);
+      });
+    this.events = whenOpen(
+      (open) => open.follow(after),
+      () => this.#pages,
+    );
     this.diagnostics = whenOpen((open) => open.engine.diagnostics);
     whenOpen((open) => open.gone).subscribe((reason) => this.close(reason));
     whenOpen((open) => combineLatest([open.engine.status, storageProblem])).subscribe(
@@ -90,7 +84,6 @@ export class Link implements ResumableHost {
   close(problem?: string): void {
     if (this.#subscription.closed) return;
     this.#subscription.unsubscribe();
-    this.#closed.next();
     this.status.next({ connection: 'closed', capabilities: {}, ...(problem && { problem }) });
   }
 }

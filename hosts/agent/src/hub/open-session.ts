@@ -1,4 +1,4 @@
-import { Observable, ReplaySubject, concat, filter, from, map, skip } from 'rxjs';
+import { Observable, ReplaySubject } from 'rxjs';
 import {
   hasSeen,
   type AgentEvent,
@@ -85,16 +85,15 @@ export class OpenSession {
     return new Observable<AgentEvent>((subscriber) => {
       const opening = this.#missedSince(after) ?? [snapshotOf(this.engine.conversation)];
       let sent = this.engine.conversation.cursor;
-      const live = this.engine.events.pipe(
-        skip(1),
-        filter((event) => !hasSeen(sent, event as StampedEvent)),
-        map((event) => {
-          if (!reachesBeyondWindow(event, this.engine.conversation)) return event;
-          sent = this.engine.conversation.cursor;
-          return snapshotOf(this.engine.conversation);
-        }),
-      );
-      return concat(from(opening), live).subscribe(subscriber);
+      for (const event of opening) subscriber.next(event);
+      // One listener and no operators, since each layer is paid for by every delta of every client.
+      return this.engine.events.subscribe((event) => {
+        if (hasSeen(sent, event as StampedEvent)) return;
+        const { conversation } = this.engine;
+        if (!reachesBeyondWindow(event, conversation)) return subscriber.next(event);
+        sent = conversation.cursor;
+        subscriber.next(snapshotOf(conversation));
+      });
     });
   }
 

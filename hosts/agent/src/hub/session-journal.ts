@@ -66,7 +66,8 @@ export class SessionJournal implements Journal, WriteSource {
 
   takeWrite(): SessionWrite {
     // The writer only takes from a source that has scheduled itself, which `append` alone does.
-    const { from, events } = this.#pending as EventSpan;
+    const span = this.#pending as EventSpan;
+    const [from, events] = [span.from, span.take()];
     const write = { summary: this.#owner.summary(), from, events, searchText: this.#searchText };
     this.#pending = undefined;
     this.#searchText = '';

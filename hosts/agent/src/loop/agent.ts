@@ -11,7 +11,7 @@ import {
   type Runner,
   type ToolPart,
 } from '../../../../packages/core/src/index.js';
-import { pushJoined } from '../join-deltas.js';
+import { JoinedEvents } from '../join-deltas.js';
 import type { Model, ModelRequest } from '../models/model.js';
 import type { Tool } from '../tools/tool.js';
 import { checkpoint, contextOf, estimateTokens, isOverflow, summaryRequest } from './compaction.js';
@@ -50,7 +50,7 @@ class AgentRun {
   /** This run's own reply. The session's would not do for a sub-agent. */
   #own: Conversation = reduceConversation(emptyConversation, { type: 'run.started' });
   /** The reply is needed only between model calls, so its events wait until then. */
-  readonly #unreduced: AgentEvent[] = [];
+  readonly #unreduced = new JoinedEvents();
 
   constructor(
     options: AgentOptions,
@@ -63,7 +63,7 @@ class AgentRun {
     this.#tools = options.tools ?? [];
     this.#contextTokens = options.contextTokens ?? 128_000;
     const emit = (event: AgentEvent): void => {
-      pushJoined(this.#unreduced, event);
+      this.#unreduced.add(event);
       send(event);
     };
     this.#scope = { signal, ask, recorded, report, emit };
@@ -91,7 +91,7 @@ class AgentRun {
   }
 
   get #reply(): Message {
-    this.#own = this.#unreduced.splice(0).reduce(reduceConversation, this.#own);
+    this.#own = this.#unreduced.take().reduce(reduceConversation, this.#own);
     return this.#own.live as Message;
   }
 

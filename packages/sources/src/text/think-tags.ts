@@ -56,7 +56,9 @@ class ThinkTagRewriter implements TextRewriter {
     let end = text.length - (isLast ? 0 : (unfinishedToken.exec(text.slice(-20))?.[0].length ?? 0));
     let start = 0;
     let scanned = 0;
-    for (const { 0: token, index } of text.slice(0, end).matchAll(tokens)) {
+    // Most deltas have no token, and searching costs far less than the copy that `matchAll` makes.
+    const matches = text.search(tokens) < 0 ? [] : text.slice(0, end).matchAll(tokens);
+    for (const { 0: token, index } of matches) {
       this.#isLineBlank &&= /^[\s>*+\d.-]*$/.test(text.slice(scanned, index));
       scanned = index + token.length;
       if (token[0] !== '<') {
