@@ -17,7 +17,8 @@ const usage = `npm run bench -- race [options]
   --seed N         seed of the workloads (1)
   --cap N          seconds after which a run is stopped (40 for each 100 KB)
   --scale          also stream ten times the size, at the same deltas per frame
-  --profile FILE   save a CPU profile of the last run, from an unminified bundle`;
+  --profile FILE   save a CPU profile of the last run, from an unminified bundle
+  --trace FILE     save a Chromium trace of the last run`;
 const FRAMES = 300;
 
 function fail(message: string): never {
@@ -26,7 +27,7 @@ function fail(message: string): never {
 }
 
 function readOptions(): Record<string, string | boolean | undefined> {
-  const named = ['only', 'workload', 'size', 'runs', 'seed', 'cap', 'profile'];
+  const named = ['only', 'workload', 'size', 'runs', 'seed', 'cap', 'profile', 'trace'];
   const strings = Object.fromEntries(named.map((name) => [name, { type: 'string' as const }]));
   try {
     return parseArgs({ options: { ...strings, scale: { type: 'boolean' } } }).values;
@@ -59,6 +60,7 @@ const runCount = numberOption('runs', 3);
 const seed = numberOption('seed', 1);
 const capSeconds = numberOption('cap', 40);
 const profile = options.profile as string | undefined;
+const trace = options.trace as string | undefined;
 
 const bundles = new Map<string, Bundle>();
 for (const name of names) {
@@ -77,7 +79,12 @@ async function race(scale: number): Promise<Runs> {
     // Contenders take turns, so that a busy spell on the machine falls on all of them.
     for (let run = 0; run < runCount; run++) {
       for (const [name, contender] of bundles) {
-        const result = await measure(browser, contender, work, { capMs, warmupKind, profile });
+        const result = await measure(browser, contender, work, {
+          capMs,
+          warmupKind,
+          profile,
+          trace,
+        });
         console.error(`${kind} ${sizeKB * scale} KB, ${name}: ${JSON.stringify(result)}`);
         if (result) results.get(name)?.push(result);
       }

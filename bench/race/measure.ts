@@ -31,8 +31,11 @@ export interface Settings {
   warmupKind?: string;
   /** A file to save a CPU profile in. */
   profile?: string;
+  /** A file to save a Chromium trace in, which also shows style, layout and paint. */
+  trace?: string;
 }
 
+const TRACED = ['devtools.timeline', 'disabled-by-default-devtools.timeline', 'blink'];
 const types: Record<string, string> = {
   '.js': 'text/javascript',
   '.css': 'text/css',
@@ -62,7 +65,7 @@ async function measureIn(
   context: BrowserContext,
   origin: string,
   work: Workload,
-  { capMs, warmupKind = 'mixed', profile }: Settings,
+  { capMs, warmupKind = 'mixed', profile, trace }: Settings,
 ): Promise<Result> {
   await context.route('**/*', (route) =>
     route.request().url().startsWith(`${origin}/`) ? route.continue() : route.abort(),
@@ -81,9 +84,11 @@ async function measureIn(
     new Map((await cdp.send('Performance.getMetrics')).metrics.map((m) => [m.name, m.value]));
   await cdp.send('HeapProfiler.collectGarbage');
   if (profile) await cdp.send('Profiler.enable').then(() => cdp.send('Profiler.start'));
+  if (trace) await context.browser()?.startTracing(tab, { path: trace, categories: TRACED });
   const before = await metrics();
   const { gaps, lags, timedOut, progress } = await call<Timing>('run', capMs);
   const after = await metrics();
+  if (trace) await context.browser()?.stopTracing();
   if (profile) await writeFile(profile, JSON.stringify((await cdp.send('Profiler.stop')).profile));
   await cdp.send('HeapProfiler.collectGarbage');
   const heap = (await metrics()).get('JSHeapUsedSize') ?? 0;
