@@ -55,6 +55,14 @@ describe('diff-panel', () => {
     expect(texts(panel, 'ins .comment')).to.eql(['// Prices are in cents, so round once.']);
   });
 
+  it('colours each side by its own open comments, across the lines that they share', async () => {
+    await loadGrammar('ts');
+    const lines = ['-/* a', '+let a', ' let b', '-c */', '+let c', ' /* d', '-e', '+f', ' */'];
+    const panel = await panelOf({ patch: `--- a/f.ts\n+++ b/f.ts\n@@\n${lines.join('\n')}\n` });
+    expect(texts(panel, 'del .comment')).to.eql(['/* a', 'c */', 'e']);
+    expect(texts(panel, 'ins .comment')).to.eql(['f']);
+  });
+
   it('draws as the patch streams, never redraws a line, and ends as if given whole', async () => {
     await Promise.all(['ts', 'sh'].map(loadGrammar));
     const patch = edit + created + deleted + renamed;

@@ -18,9 +18,22 @@ class Side {
 
   highlight(lines: readonly PatchLine[]): Span[][] {
     const texts = lines.map(({ text }) => text);
-    const result = texts.length > 0 ? this.grammar?.resume(texts, this.#context) : undefined;
+    const result = this.grammar?.resume(texts, this.#context);
     this.#context = result?.context ?? this.#context;
     return result?.lines ?? texts.map((text) => [{ text }]);
+  }
+
+  /** Highlights lines that both sides have: once, if nothing is open on either. */
+  highlightWith(other: Side, lines: readonly PatchLine[]): Span[][] {
+    const isAlike = this.#context === other.#context || !(this.#isInside || other.#isInside);
+    const spans = this.highlight(lines);
+    if (isAlike) other.#context = this.#context;
+    else other.highlight(lines);
+    return spans;
+  }
+
+  get #isInside(): boolean {
+    return Boolean(this.#context?.state);
   }
 
   advance(): void {
@@ -62,12 +75,12 @@ export class HunkView {
     this.showPartial(undefined);
     this.#noteMissingNewline();
     const lines = this.hunk.lines.slice(this.drawn, this.drawn + count);
-    const oldSpans = this.#old.highlight(lines.filter(({ kind }) => kind !== 'added')).values();
-    const newSpans = this.#new.highlight(lines.filter(({ kind }) => kind !== 'removed')).values();
+    const highlighted = runsOf(lines)
+      .flatMap((run) => this.#highlight(run))
+      .values();
     for (const line of lines) {
       const { kind } = line;
-      const before = kind === 'added' ? undefined : oldSpans.next().value;
-      const spans = (kind === 'removed' ? before : newSpans.next().value) ?? [];
+      const spans = highlighted.next().value ?? [];
       const { element } = this.#place(kind, spans);
       this.#block?.settle({ line, element, spans });
       if (kind !== 'added') this.#old.advance();
@@ -88,6 +101,12 @@ export class HunkView {
     const { element, erase } = this.#place(line.kind, spans);
     fillLine(element, spans);
     this.#erasePartial = erase;
+  }
+
+  #highlight(run: readonly PatchLine[]): Span[][] {
+    const kind = run[0]?.kind;
+    if (kind === 'removed') return this.#old.highlight(run);
+    return kind === 'added' ? this.#new.highlight(run) : this.#new.highlightWith(this.#old, run);
   }
 
   #place(kind: PatchLine['kind'], spans: Span[]): { element: HTMLElement; erase(): void } {
@@ -119,6 +138,17 @@ export class HunkView {
     if (this.hunk.lines[this.drawn - 1]?.ending !== '') return;
     this.#lastElement?.setAttribute('data-note', '\\ No newline at end of file');
   }
+}
+
+/** Cuts lines wherever their kind changes. */
+function runsOf(lines: readonly PatchLine[]): PatchLine[][] {
+  const runs: PatchLine[][] = [];
+  for (const line of lines) {
+    const run = runs.at(-1);
+    if (run?.[0]?.kind === line.kind) run.push(line);
+    else runs.push([line]);
+  }
+  return runs;
 }
 
 /** An unchanged line, with the copy that shows on the new side of a split view. */

@@ -3,10 +3,10 @@ import type { PatchLine } from '../../../patch/src/index.js';
 import type { Range } from './word-changes.js';
 
 const looks = {
-  added: { tag: 'ins', sign: '+' },
-  removed: { tag: 'del', sign: '-' },
-  context: { tag: 'div', sign: ' ' },
-  unmarked: { tag: 'div', sign: ' ' },
+  added: { tag: 'ins', sign: '+', classes: 'line added' },
+  removed: { tag: 'del', sign: '-', classes: 'line removed' },
+  context: { tag: 'div', sign: ' ', classes: 'line context' },
+  unmarked: { tag: 'div', sign: ' ', classes: 'line unmarked' },
 } as const;
 
 /** Characters that hide or reorder code. A reviewer has to see them. */
@@ -18,12 +18,13 @@ export function createLine(
   oldNumber: string,
   newNumber: string,
 ): HTMLElement {
-  const { tag, sign } = looks[kind];
-  const numbers = { 'data-old': oldNumber, 'data-new': newNumber };
-  const line = createElement(tag, { class: `line ${kind}` });
-  const gutter = createElement('span', { class: 'gutter', ...numbers });
+  const { tag, sign, classes } = looks[kind];
+  const line = createElement(tag);
+  line.className = classes;
+  const gutter = appendSpan(line, 'gutter');
+  gutter.setAttribute('data-old', oldNumber);
+  gutter.setAttribute('data-new', newNumber);
   gutter.textContent = sign;
-  line.append(gutter);
   return line;
 }
 
@@ -35,15 +36,16 @@ export function fillLine(
 ): void {
   while (line.firstChild?.nextSibling) line.lastChild?.remove();
   const edges = changed.flat();
-  let [position, edge] = [0, 0];
+  let position = 0;
+  let edge = 0;
   let parent = line;
   for (const { text, kind } of spans) {
     for (let rest = text; rest;) {
       if (edges[edge] === position) {
-        parent = edge++ % 2 ? line : line.appendChild(createElement('span', { class: 'word' }));
+        parent = edge++ % 2 ? line : appendSpan(line, 'word');
       }
       const piece = rest.slice(0, (edges[edge] ?? Infinity) - position);
-      appendCode(kind ? parent.appendChild(createElement('span', { class: kind })) : parent, piece);
+      appendCode(kind ? appendSpan(parent, kind) : parent, piece);
       position += piece.length;
       rest = rest.slice(piece.length);
     }
@@ -52,7 +54,14 @@ export function fillLine(
   if (position === 0) line.append(createElement('br'));
 }
 
+function appendSpan(parent: HTMLElement, className: string): HTMLElement {
+  const span = document.createElement('span');
+  span.className = className;
+  return parent.appendChild(span);
+}
+
 function appendCode(parent: HTMLElement, text: string): void {
+  if (!unseen.test(text)) return parent.append(text);
   text.split(unseen).forEach((piece, index) => {
     if (piece) parent.append(index % 2 ? revealed(piece) : piece);
   });

@@ -36,9 +36,6 @@ export const lineStyles = css`
 
   .gutter::before {
     color: ${token.textFaint};
-  }
-
-  .gutter::before {
     content: attr(data-new) ' ' / '';
   }
 
@@ -122,17 +119,28 @@ export const lineStyles = css`
     }
 
     :host(:not([unified])) .sided {
-      .pair,
+      /* A grid, or any stretching, would lay each line out twice. */
+      .pair {
+        display: flex;
+        align-items: start;
+      }
+
+      .pair > * {
+        flex: none;
+        width: calc(50% - 0.5px);
+      }
+
       .change {
         display: grid;
         grid-template-columns: repeat(2, minmax(0, 1fr));
         grid-auto-flow: dense;
         column-gap: 1px;
         background: linear-gradient(${token.border} 0 0) center / 1px 100% no-repeat;
+        background-color: ${token.codeBackground};
       }
 
-      .change {
-        background-color: ${token.codeBackground};
+      .long {
+        align-items: start;
       }
 
       .change:not(.long) .side {
@@ -149,6 +157,8 @@ export const lineStyles = css`
 
       .twin {
         display: block;
+        width: calc(50% + 0.5px);
+        border-left: 1px solid ${token.border};
       }
 
       .pair > :first-child .gutter::before {

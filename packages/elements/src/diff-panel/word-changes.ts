@@ -21,10 +21,14 @@ export function wordChanges(oldLine: string, newLine: string): [Range[], Range[]
   const changes: [Range[], Range[]] = [[], []];
   let [o, n, oldAt, newAt, shared] = [0, 0, 0, 0, 0];
   while (o < oldWords.length || n < newWords.length) {
-    const [oldWord = '', newWord = ''] = [oldWords[o], newWords[n]];
+    const oldWord = oldWords[o] ?? '';
+    const newWord = newWords[n] ?? '';
     if (oldWord === newWord) {
       shared += oldWord.trim().length;
-      [o, n, oldAt, newAt] = [o + 1, n + 1, oldAt + oldWord.length, newAt + newWord.length];
+      oldAt += oldWord.length;
+      newAt += newWord.length;
+      o++;
+      n++;
     } else if (oldWord && (!newWord || common(o + 1, n) >= common(o, n + 1))) {
       extend(changes[0], oldLine, [oldAt, (oldAt += oldWord.length)]);
       o++;

@@ -3,7 +3,10 @@ export function createElement<Tag extends keyof HTMLElementTagNameMap>(
   attributes?: Record<string, string | undefined>,
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
-  for (const name in attributes) setAttribute(element, name, attributes[name]);
+  for (const name in attributes) {
+    const value = attributes[name];
+    if (value !== undefined) element.setAttribute(name, value);
+  }
   return element;
 }
 
