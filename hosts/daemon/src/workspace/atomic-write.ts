@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Refusal, type FileTraits, type FileWrite } from '../../../../packages/patch/src/index.js';
 import {
   countMissingFolders,
-  describeError,
+  systemMessage,
   newScratchName,
   readText,
   removeEmptyFolders,
@@ -39,7 +39,7 @@ export async function writeAtomically(
       await put(root, file, step.after, record.scratchName);
     } catch (cause) {
       const outcome = (await rollBack(root, journal)) ?? 'Nothing was changed.';
-      const message = `${step.path} could not be written: ${describeError(cause)}. ${outcome}`;
+      const message = `${step.path} could not be written: ${systemMessage(cause)}. ${outcome}`;
       throw new Error(message, { cause });
     }
   }

@@ -10,7 +10,7 @@ export const errorCode = (error: unknown): string | undefined =>
   (error as NodeJS.ErrnoException | undefined)?.code;
 
 /** The system's words for a failure, without the absolute path that Node adds. */
-export function describeError(error: unknown): string {
+export function systemMessage(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

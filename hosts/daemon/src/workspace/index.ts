@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import { checkWrites, Refusal, type Workspace } from '../../../../packages/patch/src/index.js';
 import { rollBack, traitsOf, writeAtomically } from './atomic-write.js';
-import { describeError, readText } from './files.js';
+import { systemMessage, readText } from './files.js';
 import { Journal } from './journal.js';
 import { listFiles } from './list-files.js';
 import { resolveInside } from './resolve.js';
@@ -60,6 +60,6 @@ async function naming<T>(name: string, action: () => Promise<T>): Promise<T> {
     return await action();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal('unreadable', `${name} could not be read: ${describeError(error)}.`);
+    throw new Refusal('unreadable', `${name} could not be read: ${systemMessage(error)}.`);
   }
 }

@@ -84,7 +84,7 @@ export function fieldsOf(input: unknown): [name: string, text: string][] | undef
 }
 
 /** The start of a text, within both limits. It never ends in half a surrogate pair. */
-export function clip(text: string, lines: number, characters: number): string {
+export function startOf(text: string, lines: number, characters: number): string {
   const start = text.slice(0, characters).split('\n', lines).join('\n');
   return start.length < text.length ? start.replace(/[\ud800-\udbff]$/, '') : text;
 }

@@ -1,5 +1,5 @@
 import type { Part } from '../../../core/src/views.js';
-import { clip } from './describe.js';
+import { startOf } from './describe.js';
 
 const maxRows = 8;
 const maxCharacters = 480;
@@ -13,7 +13,7 @@ export function previewOf(parts: readonly Part[]): { parts: Part[]; isCut: boole
   for (const part of parts.filter(({ type }) => type !== 'step').reverse()) {
     if (rows <= 0 || characters <= 0) return { parts: shown, isCut: true };
     if (part.type === 'text') {
-      const text = clip(part.text, rows, characters);
+      const text = startOf(part.text, rows, characters);
       const isWhole = text.length === part.text.length;
       shown.unshift(isWhole ? part : { ...part, text: `${text.trimEnd()}…`, streaming: false });
       if (!isWhole) return { parts: shown, isCut: true };

@@ -17,7 +17,7 @@ import { controlStyles } from '../theme/controls.styles.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { renderAnsi, renderDiff, renderInput } from './call-details.js';
 import { callDetailsStyles } from './call-details.styles.js';
-import { argumentOf, clip, isUnderway, textOf, verbOf, type ToolCall } from './describe.js';
+import { argumentOf, startOf, isUnderway, textOf, verbOf, type ToolCall } from './describe.js';
 import { previewOf } from './sub-agent.js';
 import { toolRowStyles } from './tool-row.styles.js';
 
@@ -140,13 +140,13 @@ export class ToolRow extends LitElement {
     const problem = tool.error ?? tool.approval?.reason;
     if (!open && !tool.liveOutput) {
       return problem
-        ? html`<p class="problem ellipsis" dir="auto">${clip(problem, 1, 300)}</p>`
+        ? html`<p class="problem ellipsis" dir="auto">${startOf(problem, 1, 300)}</p>`
         : nothing;
     }
     let isLong = false;
     const shorten = (text: string): string => {
       const whole = text.trimEnd();
-      const start = clip(whole, shortLines, shortCharacters);
+      const start = startOf(whole, shortLines, shortCharacters);
       if (start.length === whole.length || this.verbose) return whole;
       isLong = true;
       return this.showsAll ? whole : `${start}…`;
