@@ -104,7 +104,6 @@ async function setUp(test, onRedis: boolean, gapMs: number) {
   return { daemons, tabs, allOnline, expectNothingLost };
 }
 
-
 for (const onRedis of [false, true]) {
   describe(
     onRedis ? 'two daemons on Redis' : 'a daemon on SQLite',
