@@ -13,23 +13,40 @@ import {
   writtenResultsOf,
 } from './steps.js';
 
+type ImageType = `image/${'png' | 'jpeg' | 'gif' | 'webp'}`;
+type Source<Type> =
+  { type: 'base64'; media_type: Type; data: string } | { type: 'url'; url: string };
+
+/** The blocks that we write. Those of a tool that Anthropic ran pass through as they came. */
+type Block =
+  | { type: 'text'; text: string }
+  | { type: 'image'; source: Source<ImageType> }
+  | { type: 'document'; source: Source<'application/pdf'>; title?: string }
+  | { type: 'thinking'; thinking: string; signature: string }
+  | { type: 'redacted_thinking'; data: string }
+  | { type: 'tool_use'; id: string; name: string; input: unknown }
+  | { type: 'tool_result'; tool_use_id: string; content: string; is_error?: boolean };
+
+/** Exact enough for Anthropic's SDK to take it without a cast. */
 export interface AnthropicMessage {
   role: 'user' | 'assistant';
-  content: Fields[];
+  content: Block[];
 }
 
-const textBlocks = (text = ''): Fields[] => (text.trim() ? [{ type: 'text', text }] : []);
+const textBlocks = (text = ''): Block[] => (text.trim() ? [{ type: 'text', text }] : []);
 
-const isThinking = ({ type }: Fields): boolean => String(type).endsWith('thinking');
+const isThinking = ({ type }: Block): boolean => type.endsWith('thinking');
 
-function userBlocks(part: Part): Fields[] {
+function userBlocks(part: Part): Block[] {
   if (part.type !== 'file') return textBlocks(proseOf(part));
   const file = modelFileOf(part);
   if (file.kind === 'text') return textBlocks(file.text);
-  const source = file.base64
-    ? { type: 'base64', media_type: file.mediaType, data: file.base64 }
-    : { type: 'url', url: file.url };
-  if (file.kind === 'image') return [{ type: 'image', source }];
+  const { base64: data, url } = file;
+  const sourceOf = <Type>(type: Type): Source<Type> =>
+    data ? { type: 'base64', media_type: type, data } : { type: 'url', url };
+  if (file.kind === 'image')
+    return [{ type: 'image', source: sourceOf(file.mediaType as ImageType) }];
+  const source = sourceOf('application/pdf' as const);
   return [{ type: 'document', source, ...(part.name && { title: part.name }) }];
 }
 
@@ -42,17 +59,18 @@ function providerBlocks(tool: ToolPart): Fields[] {
   return [use, { content: tool.output, ...result, tool_use_id: tool.callId }];
 }
 
-function assistantBlocks(part: Part): Fields[] {
-  if (part.type === 'tool' && part.providerExecuted) return providerBlocks(part);
+function assistantBlocks(part: Part): Block[] {
+  if (part.type === 'tool' && part.providerExecuted) return providerBlocks(part) as Block[];
   if (part.type !== 'thinking') return textBlocks(proseOf(part));
-  const { signature, redacted } = part.native?.anthropic ?? {};
-  if (string(redacted)) return [{ type: 'redacted_thinking', data: redacted }];
-  return string(signature) ? [{ type: 'thinking', thinking: part.text, signature }] : [];
+  const native = part.native?.anthropic;
+  const [signature, redacted] = [string(native?.signature), string(native?.redacted)];
+  if (redacted) return [{ type: 'redacted_thinking', data: redacted }];
+  return signature ? [{ type: 'thinking', thinking: part.text, signature }] : [];
 }
 
 function stepMessages(step: readonly Part[], idOf: (call: ToolPart) => string): AnthropicMessage[] {
-  const content: Fields[] = [];
-  const results: Fields[] = [];
+  const content: Block[] = [];
+  const results: Block[] = [];
   for (const part of step) {
     if (!isOwnCall(part)) {
       content.push(...assistantBlocks(part));
@@ -97,7 +115,7 @@ export function toAnthropicMessages(messages: readonly Message[]): AnthropicMess
   // A history that ends with the model's own text is continued, and may not end in white space.
   const last = merged.at(-1);
   const block = last?.content.at(-1);
-  if (last?.role === 'assistant' && typeof block?.text === 'string') {
+  if (last?.role === 'assistant' && block?.type === 'text') {
     last.content.splice(-1, 1, { ...block, text: block.text.trimEnd() });
   }
   return merged;

@@ -13,12 +13,25 @@ import {
   writtenResultsOf,
 } from './steps.js';
 
-export interface ChatMessage extends Fields {
-  role: 'system' | 'user' | 'assistant' | 'tool';
-  content: string | Fields[] | null;
+type UserPart =
+  | { type: 'text'; text: string }
+  | { type: 'image_url'; image_url: { url: string } }
+  | { type: 'file'; file: { filename: string; file_data: string } };
+
+interface ToolCall {
+  id: string;
+  type: 'function';
+  function: { name: string; arguments: string };
 }
 
-function userParts(part: Part): Fields[] {
+/** Exact enough for the `openai` package to take it without a cast. */
+export type ChatMessage =
+  | { role: 'system'; content: string }
+  | { role: 'user'; content: string | UserPart[] }
+  | { role: 'assistant'; content: string | null; tool_calls?: ToolCall[] }
+  | { role: 'tool'; content: string; tool_call_id: string };
+
+function userParts(part: Part): UserPart[] {
   if (part.type === 'text') return part.text.trim() ? [{ type: 'text', text: part.text }] : [];
   if (part.type !== 'file') return [];
   const file = modelFileOf(part);
@@ -32,7 +45,7 @@ function userMessages(message: Message): ChatMessage[] {
   const parts = message.parts.flatMap(userParts);
   if (parts.length === 0) return [];
   // Many compatible servers take only a string, so a list is used only where it is needed.
-  const isText = parts.every(({ type }) => type === 'text');
+  const isText = parts.every((part) => part.type === 'text');
   return [{ role: 'user', content: isText ? parts.map(({ text }) => text).join('\n\n') : parts }];
 }
 
@@ -56,7 +69,7 @@ function stepMessages(step: readonly Part[], idOf: (call: ToolPart) => string): 
   const toolCalls = calls.map(({ call, id }) =>
     compact({
       id,
-      type: 'function',
+      type: 'function' as const,
       function: { name: call.name, arguments: JSON.stringify(inputOf(call)) },
       extra_content: call.native?.['openai-chat']?.extra_content,
     }),
