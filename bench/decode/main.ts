@@ -54,23 +54,36 @@ interface Result {
   readonly length: number;
 }
 
-/** The median of the rounds. Small inputs repeat within a round, to pay their share of collection. */
-async function measure(
+/**
+ * The median of the rounds, for each number of deltas. The sizes take turns, so that a slow spell
+ * falls on all, and a smaller one repeats within a round, to pay its share of collection.
+ */
+async function measure<Sizes extends number[]>(
   reader: Reader,
   workload: Workload,
-  deltas: number,
-  repeats = 1,
-): Promise<Result> {
-  const bytes = new TextEncoder().encode(workload.body(deltas));
-  const times: number[] = [];
-  let length = 0;
-  while (times.length < rounds && times.reduce((sum, time) => sum + time, 0) < patience) {
-    const before = process.cpuUsage();
-    for (let count = 0; count < repeats; count++) length = await reader(streamOf(bytes));
-    const { user, system } = process.cpuUsage(before);
-    times.push((user + system) / 1000 / repeats);
+  ...sizes: Sizes
+): Promise<{ [Index in keyof Sizes]: Result }> {
+  const inputs = sizes.map((deltas) => ({
+    bytes: new TextEncoder().encode(workload.body(deltas)),
+    repeats: Math.max(...sizes) / deltas,
+    times: [] as number[],
+    length: 0,
+  }));
+  const deadline = Date.now() + patience * sizes.length;
+  for (let round = 0; round < rounds && Date.now() < deadline; round++) {
+    for (const input of inputs) {
+      const before = process.cpuUsage();
+      for (let count = 0; count < input.repeats; count++) {
+        input.length = await reader(streamOf(input.bytes));
+      }
+      const { user, system } = process.cpuUsage(before);
+      input.times.push((user + system) / 1000 / input.repeats);
+    }
   }
-  return { time: times.sort((a, b) => a - b)[(times.length - 1) >> 1] ?? NaN, length };
+  return inputs.map(({ times, length }) => ({
+    time: times.sort((a, b) => a - b)[(times.length - 1) >> 1] ?? NaN,
+    length,
+  })) as { [Index in keyof Sizes]: Result };
 }
 
 const ms = ({ time }: Result): string => `${Math.round(time).toLocaleString('en')} ms`;
@@ -78,12 +91,12 @@ const ratio = (a: Result, b: Result): string => `${(a.time / b.time).toFixed(1)}
 
 async function compare(workload: Workload, ourSmall: Result, ourLarge: Result): Promise<string[]> {
   if (!workload.isAiSdk) return ['', ''];
-  const theirSmall = await measure(theirs, workload, small);
+  const [theirSmall] = await measure(theirs, workload, small);
   if (theirSmall.length !== ourSmall.length) throw new Error('The readers disagree.');
   if (theirSmall.time > patience) {
     return [`${ms(theirSmall)} for 10,000`, `${ratio(theirSmall, ourSmall)} at 10,000`];
   }
-  const theirLarge = await measure(theirs, workload, large);
+  const [theirLarge] = await measure(theirs, workload, large);
   return [ms(theirLarge), ratio(theirLarge, ourLarge)];
 }
 
@@ -93,8 +106,7 @@ row(head);
 row(head.map(() => '---'));
 for (const workload of workloads) {
   await measure(ours, workload, small);
-  const ourSmall = await measure(ours, workload, small, large / small);
-  const ourLarge = await measure(ours, workload, large);
+  const [ourSmall, ourLarge] = await measure(ours, workload, small, large);
   const comparison = process.argv.includes('--alone')
     ? []
     : await compare(workload, ourSmall, ourLarge);
