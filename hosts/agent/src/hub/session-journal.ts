@@ -67,8 +67,8 @@ export class SessionJournal implements Journal, WriteSource {
   takeWrite(): SessionWrite {
     // The writer only takes from a source that has scheduled itself, which `append` alone does.
     const span = this.#pending as EventSpan;
-    const [from, events] = [span.from, span.take()];
-    const write = { summary: this.#owner.summary(), from, events, searchText: this.#searchText };
+    const summary = this.#owner.summary();
+    const write = { summary, from: span.from, events: span.take(), searchText: this.#searchText };
     this.#pending = undefined;
     this.#searchText = '';
     return write;

@@ -11,7 +11,6 @@ export const diffPanelStyles = css`
     border-radius: ${token.radius};
     background: ${token.background};
     font-size: ${token.fontSizeSmall};
-    white-space: normal;
   }
 
   [data-chrome],

@@ -10,7 +10,6 @@ export const streamMessageStyles = css`
     font-size: var(--lt-font-size);
     min-inline-size: 0;
     overflow-wrap: break-word;
-    white-space: normal;
   }
 
   .group,
