@@ -1,31 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import path from 'node:path';
 import { WebSocket } from 'ws';
 import { connectDaemon } from '../../packages/sources/src/index.js';
-import { root } from '../../scripts/lib/project.mjs';
-import { temporaryFolder } from './loopback.js';
-import { until } from './until.js';
+import { spawnDaemon } from './built-cli.js';
 
-const builtCli = path.join(root, 'dist/hosts/daemon/src/bin.js');
-
-/** Runs the built command line. No real key or token of this machine reaches it. */
-export function runCli(args: string[], { env = {}, cli = builtCli, nodeArgs = [] } = {}) {
-  const { ANTHROPIC_API_KEY, OPENAI_API_KEY, LIVETURN_TOKEN, NODE_TEST_CONTEXT, ...inherited } =
-    process.env;
-  const child = spawn(process.execPath, [...nodeArgs, cli, ...args], {
-    env: { ...inherited, ...env },
-  });
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'])
-    child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
-  const kill = () => child.kill('SIGKILL');
-  process.on('exit', kill);
-  const ended = once(child, 'close').then(
-    ([code]) => (process.off('exit', kill), { code, ...output }),
-  );
-  return { child, output, ended };
-}
+export { runCli } from './built-cli.js';
 
 export const modelFlags = (baseUrl: string, provider = 'anthropic') => [
   '--provider',
@@ -36,31 +13,12 @@ export const modelFlags = (baseUrl: string, provider = 'anthropic') => [
   baseUrl,
 ];
 
-/** The real daemon on a free port, with a data folder and a workspace of its own. */
-export async function startDaemon(
-  flags: string[] = [],
-  { data = temporaryFolder(), workspace = temporaryFolder(), port = 0, ...options } = {},
-) {
-  const { child, output, ended } = runCli(
-    ['--port', String(port), '--data', data, '--workspace', workspace, '--no-open', ...flags],
-    options,
-  );
-  await until(() => output.stdout.includes('\n') || child.exitCode !== null, 'the address', 60_000);
-  if (!output.stdout) throw new Error((await ended).stderr);
-  const address = output.stdout.trim();
-  const { origin, searchParams, port: taken } = new URL(address);
-  return {
-    address,
-    origin,
-    data,
-    workspace,
-    output,
-    child,
-    token: searchParams.get('token')!,
-    connect: (more = {}) => connectDaemon(address, { WebSocket, retryMs: 20, ...more }),
-    stop: (signal: NodeJS.Signals = 'SIGTERM') => (child.kill(signal), ended),
-    /** Starts another on the same port and folders. Stop this one first. */
-    again: (newFlags = flags) =>
-      startDaemon(newFlags, { ...options, data, workspace, port: Number(taken) }),
-  };
-}
+const withClient = (daemon) => ({
+  ...daemon,
+  connect: (more = {}) => connectDaemon(daemon.address, { WebSocket, retryMs: 20, ...more }),
+  again: (flags?: string[]) => daemon.again(flags).then(withClient),
+});
+
+/** The daemon of `spawnDaemon`, with a `connect` that gives a client of it. */
+export const startDaemon = (flags: string[] = [], options = {}) =>
+  spawnDaemon(flags, options).then(withClient);
