@@ -9,7 +9,16 @@ import { layering } from './scripts/lib/layering-rule.mjs';
 const tests = ['**/*.test.ts', '**/testing/**', 'test/**'];
 
 export default defineConfig(
-  { ignores: ['dist', 'storybook-static', '**/node_modules', '**/dist', '**/compiled'] },
+  {
+    ignores: [
+      'dist',
+      'storybook-static',
+      '**/node_modules',
+      '**/dist',
+      '**/compiled',
+      '**/released/fixtures',
+    ],
+  },
   js.configs.recommended,
   ts.configs.strict,
   lit['flat/recommended'],

@@ -27,7 +27,8 @@ const nodeFiles = process.env.TEST_BROWSER ? [] : files.filter((file) => !runsIn
 ensureInstalled();
 // Built here, once, because two test files that built at the same time would spoil each other's work.
 if (nodeFiles.some((file) => /\/(e2e|ci)\//.test(file))) ensureBuilt();
-if (nodeFiles.some((file) => file.startsWith('test/ci/package/'))) await ensureReleaseBuilt();
+if (nodeFiles.some((file) => /^test\/ci\/(package|released)\//.test(file)))
+  await ensureReleaseBuilt();
 const env = {
   ...process.env,
   CHROME_PATH: await ensureBrowser(),
