@@ -2,16 +2,29 @@ import { css } from 'lit';
 import { token } from '../theme/tokens.js';
 
 export const agentChatStyles = css`
-  /* With its size contained, it is as tall as its parent says, and never as tall as its messages. */
   :host {
     display: flex;
     flex-direction: column;
     block-size: 100%;
     min-inline-size: 0;
+    max-inline-size: 100%;
     min-block-size: 0;
     background: ${token.background};
+  }
+
+  /*
+   * The layout is here, where the page's rules for the host cannot undo it. The percentages count
+   * only when the host has been given a height. Otherwise this box gives it one.
+   */
+  .frame {
+    display: flex;
+    flex: auto;
+    flex-direction: column;
+    block-size: 36rem;
+    min-block-size: 100%;
+    max-block-size: 100%;
     contain: size;
-    contain-intrinsic-size: 30rem 36rem;
+    contain-intrinsic-inline-size: min(30rem, 100vw - 2rem);
   }
 
   .header {

@@ -10,6 +10,7 @@ import type { Renderers } from '../parts/renderers.js';
 import type { SlashCommand } from '../prompt-composer/completions.js';
 import { iconButton } from '../shared/buttons.js';
 import { PauseEvent } from '../shared/events.js';
+import { FitController, fitStyles } from '../shared/fit-controller.js';
 import { paths } from '../shared/icon-paths.js';
 import { isTouchOnly } from '../shared/keys.js';
 import { StringsController } from '../strings/strings-controller.js';
@@ -21,7 +22,8 @@ import { SourceController } from './source-controller.js';
 
 /**
  * A whole chat in one tag. It fills the height that its parent gives it, and is 36 rem tall
- * otherwise. The events and CSS parts of the elements in it all reach the page.
+ * otherwise, or as tall as a `max-height` around it allows. The events and CSS parts of the
+ * elements in it all reach the page.
  *
  * @element agent-chat
  * @slot header-start - At the start of the header, such as a title.
@@ -41,7 +43,7 @@ import { SourceController } from './source-controller.js';
  * @csspart dock - All that is beneath the transcript.
  */
 export class AgentChat extends AgentSession {
-  static override styles = [baseStyles, controlStyles, noticeStyles, agentChatStyles];
+  static override styles = [baseStyles, controlStyles, noticeStyles, fitStyles, agentChatStyles];
 
   /**
    * A backend to talk to, when no `session` is set. An `http(s)` or relative address is sent the
@@ -69,6 +71,11 @@ export class AgentChat extends AgentSession {
     watch: (state) => [state.problem, state.connection, isWorking(state)],
   });
 
+  constructor() {
+    super();
+    new FitController(this, '.frame');
+  }
+
   /** Puts the caret in the composer. */
   override focus(options?: FocusOptions): void {
     if (!this.hasUpdated) return void this.updateComplete.then(() => this.focus(options));
@@ -90,7 +97,7 @@ export class AgentChat extends AgentSession {
       slot=${hasEmptyState ? 'empty' : 'unused'}
       @slotchange=${() => this.requestUpdate()}
     ></slot>`;
-    return html`
+    return html`<div class="frame">
       <div class="header" part="header">
         <slot name="header-start"></slot>
         <slot name="status"
@@ -132,7 +139,7 @@ export class AgentChat extends AgentSession {
           ></prompt-composer>
         </slot>
       </div>
-    `;
+    </div>`;
   }
 
   protected override firstUpdated(): void {

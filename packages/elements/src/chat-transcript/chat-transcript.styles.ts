@@ -6,7 +6,9 @@ export const chatTranscriptStyles = css`
     position: relative;
     display: flex;
     flex-direction: column;
+    min-inline-size: 0;
     min-block-size: 0;
+    max-block-size: 100%;
   }
 
   .scroller {
@@ -14,7 +16,9 @@ export const chatTranscriptStyles = css`
     display: flex;
     flex: 1 1 auto;
     flex-direction: column;
-    min-block-size: 0;
+    /* These count only when the host has been given a height. */
+    min-block-size: 100%;
+    max-block-size: 100%;
     overflow: hidden auto;
     overflow-anchor: none;
     /* Keeps the focus from hiding behind the jump control. */

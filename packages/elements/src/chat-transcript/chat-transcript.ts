@@ -9,6 +9,7 @@ import { suggestionStyles } from '../parts/parts.styles.js';
 import type { Renderers } from '../parts/renderers.js';
 import { textButton } from '../shared/buttons.js';
 import { PauseEvent, SendEvent } from '../shared/events.js';
+import { FitController, fitStyles } from '../shared/fit-controller.js';
 import { paths } from '../shared/icon-paths.js';
 import { icon } from '../shared/icon.js';
 import { StringsController } from '../strings/strings-controller.js';
@@ -37,7 +38,13 @@ import { TailController, type TailParts } from './tail-controller.js';
  * @csspart jump - The control that returns to the tail.
  */
 export class ChatTranscript extends LitElement {
-  static override styles = [baseStyles, controlStyles, suggestionStyles, chatTranscriptStyles];
+  static override styles = [
+    baseStyles,
+    controlStyles,
+    suggestionStyles,
+    fitStyles,
+    chatTranscriptStyles,
+  ];
 
   /** The session to show, in place of the one around it. */
   @property({ attribute: false }) session: Session | undefined;
@@ -83,6 +90,11 @@ export class ChatTranscript extends LitElement {
   #shownSession: Session | undefined;
   /** The first message at the time that older ones were last asked for. */
   #askedBefore: string | undefined;
+
+  constructor() {
+    super();
+    new FitController(this, '.scroller');
+  }
 
   /** Returns to the tail and follows it, resuming a paused display. */
   jumpToLatest(): void {

@@ -5,6 +5,8 @@ import { token } from '../theme/tokens.js';
 export const diffPanelStyles = css`
   :host {
     container-type: inline-size;
+    /* A container takes no width from its content, and a dialog takes its own from this. */
+    contain-intrinsic-inline-size: min(40rem, 100vw - 6rem);
     inline-size: 100%;
     overflow: clip;
     border: 1px solid ${token.border};

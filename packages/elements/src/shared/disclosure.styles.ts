@@ -7,9 +7,10 @@ export const disclosureStyles = css`
     display: flex;
     align-items: center;
     gap: 8px;
-    inline-size: calc(100% + 12px);
+    /* It reaches out at the start only, since at the end that would make its parent scroll. */
+    inline-size: calc(100% + 6px);
     min-block-size: 30px;
-    margin-inline: -6px;
+    margin-inline-start: -6px;
     padding-inline: 6px;
     border-radius: ${token.radiusSmall};
     color: ${token.textFaint};

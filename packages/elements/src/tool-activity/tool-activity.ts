@@ -37,7 +37,8 @@ const toolActivityStyles = css`
   div:has(span)::before,
   div:has(span)::after {
     content: '';
-    flex: 0 0 12px;
+    flex: none;
+    inline-size: 12px;
     border-block-start: 1px solid ${token.border};
   }
 

@@ -24,7 +24,7 @@ export const toolRowStyles = css`
 
   .verb:has(+ .argument) {
     flex: none;
-    max-inline-size: 45%;
+    max-inline-size: max(45%, 8rem);
   }
 
   .argument:empty {
