@@ -6,7 +6,7 @@ import {
 import { html } from 'lit';
 import { action } from 'storybook/actions';
 import manifest from '../custom-elements.json' with { type: 'json' };
-import '../packages/elements/src/define.js';
+import '#elements/define';
 import './preview.css';
 
 setCustomElementsManifest(manifest);

@@ -1,8 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { Session } from '../packages/core/src/index.js';
-import type { AgentChat } from '../packages/elements/src/index.js';
+import type { Session } from '#core';
+import type { AgentChat } from '#elements';
 import { thinkingControl } from './support/controls.js';
 import { reasoning } from './support/samples.js';
 import { emit, think } from './support/script.js';

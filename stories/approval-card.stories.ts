@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { ApprovalCard } from '../packages/elements/src/index.js';
+import type { ApprovalCard } from '#elements';
 import { approval, patch } from './support/samples.js';
 
 type Args = Pick<ApprovalCard, 'ask'>;

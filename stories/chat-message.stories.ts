@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { Message, Part } from '../packages/core/src/index.js';
-import type { ChatMessage } from '../packages/elements/src/index.js';
+import type { Message, Part } from '#core';
+import type { ChatMessage } from '#elements';
 import { image, planAt, table } from './support/samples.js';
 import { replyAfter } from './support/sessions.js';
 import { codingTurn, failedTurn, interruptedTurn, researchTurn } from './support/turns.js';

@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { NewMessage } from '../packages/core/src/index.js';
-import type { ChatTranscript } from '../packages/elements/src/index.js';
+import type { NewMessage } from '#core';
+import type { ChatTranscript } from '#elements';
 import { thinkingControl } from './support/controls.js';
 import { answer } from './support/samples.js';
 import { stamp } from './support/script.js';

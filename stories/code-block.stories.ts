@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { CodeBlock } from '../packages/elements/src/index.js';
+import type { CodeBlock } from '#elements';
 import { source } from './support/samples.js';
 
 type Args = Pick<CodeBlock, 'code' | 'language' | 'fold'>;

@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { Patch } from '../packages/core/src/index.js';
+import type { Patch } from '#core';
 import {
   created,
   deleted,
@@ -8,8 +8,8 @@ import {
   longFile,
   notADiff,
   renamed,
-} from '../packages/elements/src/diff-panel/fixtures/patches.js';
-import type { DiffPanel } from '../packages/elements/src/index.js';
+} from '#elements/components/diff-panel/fixtures/patches.js';
+import type { DiffPanel } from '#elements';
 
 const controls = [
   'patch',

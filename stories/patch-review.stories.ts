@@ -1,15 +1,10 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { withReview } from '../hosts/agent/src/review/index.js';
-import {
-  createEngine,
-  createSession,
-  type Patch,
-  type Runner,
-} from '../packages/core/src/index.js';
-import { created, edit } from '../packages/elements/src/diff-panel/fixtures/patches.js';
-import type { PatchReview } from '../packages/elements/src/index.js';
-import { memoryWorkspace, parsePatch } from '../packages/patch/src/index.js';
+import { withReview } from '#patch/review/review.js';
+import { createEngine, createSession, type Patch, type Runner } from '#core';
+import { created, edit } from '#elements/components/diff-panel/fixtures/patches.js';
+import type { PatchReview } from '#elements';
+import { memoryWorkspace, parsePatch } from '#patch';
 
 type Args = Pick<PatchReview, 'patches' | 'allowAll'>;
 type Story = StoryObj<Args>;

@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { PromptComposer } from '../packages/elements/src/index.js';
+import type { PromptComposer } from '#elements';
 import { info } from './support/samples.js';
 
 type Args = Pick<PromptComposer, 'value' | 'running' | 'queue' | 'attachments' | 'accept'>;

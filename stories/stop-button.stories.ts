@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { StopButton } from '../packages/elements/src/index.js';
+import type { StopButton } from '#elements';
 
 type Args = Pick<StopButton, 'active'>;
 

@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
-import { registerFenceRenderer, type StreamMessage } from '../packages/elements/src/index.js';
+import { registerFenceRenderer, type StreamMessage } from '#elements';
 import { patch, source } from './support/samples.js';
 
 type Args = Pick<StreamMessage, 'text' | 'streaming' | 'foldCode'>;

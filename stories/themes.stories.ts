@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
-import { applyTheme, type Theme } from '../packages/elements/src/index.js';
+import { applyTheme, type Theme } from '#elements';
 import { emit, type Step } from './support/script.js';
 import { sessionAfter } from './support/sessions.js';
 import { arabicTurn, codingTurn, japaneseTurn, subAgentTurn } from './support/turns.js';

@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { ThinkingStrip } from '../packages/elements/src/index.js';
+import type { ThinkingStrip } from '#elements';
 import { thinkingControl } from './support/controls.js';
 import { reasoning } from './support/samples.js';
 

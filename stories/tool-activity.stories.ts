@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { ToolActivity } from '../packages/elements/src/index.js';
+import type { ToolActivity } from '#elements';
 import { replyAfter } from './support/sessions.js';
 import { approving, codingTurn, opening, untilApproval } from './support/turns.js';
 

@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { Renderers, ToolCall, ToolRow } from '../packages/elements/src/index.js';
+import type { Renderers, ToolCall, ToolRow } from '#elements';
 import { patch, source, testOutput } from './support/samples.js';
 import { replyAfter } from './support/sessions.js';
 import { subAgentTurn } from './support/turns.js';

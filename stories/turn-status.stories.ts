@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { TurnStatus } from '../packages/elements/src/index.js';
+import type { TurnStatus } from '#elements';
 
 type Args = Pick<TurnStatus, 'phase' | 'model' | 'usage' | 'connection'>;
 type Story = StoryObj<Args>;

@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { describeError, type AgentEvent } from '../packages/core/src/index.js';
-import { decode } from '../packages/sources/src/index.js';
+import { describeError, type AgentEvent } from '#core';
+import { decode } from '#sources';
 import { thinkingControl } from './support/controls.js';
 import { emit, prompt, type Step } from './support/script.js';
 import { defineTurnPlayer } from './support/turn-player.js';

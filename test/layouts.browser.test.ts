@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { html, render } from 'lit';
-import { createSession } from '../packages/core/src/index.js';
-import { history, paragraphs, text } from '../packages/elements/src/testing/chat.js';
-import { one, painted, until } from '../packages/elements/src/testing/dom.js';
-import { isOnScreen } from '../packages/elements/src/testing/on-screen.js';
+import { createSession } from '#core';
+import { history, paragraphs, text } from '#elements/testing/chat.js';
+import { one, painted, until } from '#elements/testing/dom.js';
+import { isOnScreen } from '#elements/testing/on-screen.js';
 
 /** The element goes into `#parent`. */
 const parents = {

@@ -1,23 +1,7 @@
 import { expect } from 'chai';
 import { html } from 'lit';
-import {
-  call,
-  key,
-  result,
-  runningChat,
-  text,
-  thought,
-} from '../packages/elements/src/testing/chat.js';
-import {
-  all,
-  focused,
-  mount,
-  one,
-  painted,
-  press,
-  textOf,
-  until,
-} from '../packages/elements/src/testing/dom.js';
+import { call, key, result, runningChat, text, thought } from '#elements/testing/chat.js';
+import { all, focused, mount, one, painted, press, textOf, until } from '#elements/testing/dom.js';
 
 const answer =
   '# Title\n\nSome **bold** words.\n\n- One\n- Two\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\nEnd';

@@ -38,7 +38,7 @@ describe('liveturn/define/stream-message, bundled', () => {
 
   before(async () => {
     const { outputFiles, metafile } = await build({
-      entryPoints: { define: 'packages/elements/src/stream-message/define.ts' },
+      entryPoints: { define: 'packages/elements/src/components/stream-message/define.ts' },
       outdir: 'bundle',
       write: false,
       bundle: true,

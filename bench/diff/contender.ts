@@ -1,5 +1,5 @@
-import '../../packages/elements/src/diff-panel/define.js';
-import { edit } from '../../packages/elements/src/diff-panel/fixtures/patches.js';
+import '../../packages/elements/src/components/diff-panel/define.js';
+import { edit } from '../../packages/elements/src/components/diff-panel/fixtures/patches.js';
 import { loadGrammar } from '../../packages/markdown/src/index.js';
 import type { Mount } from '../race/contender.js';
 

@@ -1,7 +1,8 @@
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { compactStyles } from './compact-styles.mjs';
+import { withDirectImports, withRelativeImports } from './direct-imports.mjs';
 import { filesUnder, quietly, readJson, root, runTool, unlessCurrent } from './project.mjs';
 
 const library = ['packages', 'hosts/agent', 'hosts/daemon'];
@@ -28,7 +29,7 @@ function transpileLibrary() {
   });
   for (const { path: file, text } of outputFiles) {
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, compactStyles(text));
+    writeFileSync(file, compactStyles(withDirectImports(text, file)));
   }
   chmodSync(path.join(root, readJson('package.json').bin.liveturn), 0o755);
 }
@@ -36,7 +37,9 @@ function transpileLibrary() {
 /** Builds the library and both hosts' pages into dist/, unless they are up to date. @returns {void} */
 export function ensureBuilt() {
   const settings = ['package.json', 'package-lock.json', 'tsconfig.json'];
-  const steps = ['scripts/lib/build.mjs', 'scripts/lib/compact-styles.mjs'];
+  const steps = ['build', 'compact-styles', 'direct-imports'].map(
+    (name) => `scripts/lib/${name}.mjs`,
+  );
   unlessCurrent('dist/.built', [...sourcesIn(['packages', 'hosts']), ...settings, ...steps], () => {
     console.error('Building…');
     rmSync(path.join(root, 'dist'), { recursive: true, force: true });
@@ -58,6 +61,10 @@ export async function ensureReleaseBuilt() {
   unlessCurrent('dist/.released', [...inputs, ...generators], () => {
     console.error('Building the typings and the bundle…');
     runTool('typescript:tsc', ['-p', 'tsconfig.build.json'], quietly);
+    for (const typings of filesUnder('dist').filter((file) => file.endsWith('.d.ts'))) {
+      const file = path.join(root, typings);
+      writeFileSync(file, withRelativeImports(readFileSync(file, 'utf8'), file));
+    }
     writeFrameworkTypes();
     writeBundle();
   });

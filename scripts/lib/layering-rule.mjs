@@ -1,53 +1,50 @@
 import path from 'node:path';
 import { root } from './project.mjs';
 
-const publicPackages = ['packages/core', 'packages/sources', 'packages/patch'];
+/** Hosts get only what an outside user could import. */
+const forHosts = ['core', 'sources', 'patch', 'hub'];
 
 /**
- * What each folder may import. Hosts get only what an outside user could import.
+ * What each folder may import.
  * @type {Record<string, string[]>}
  */
 const allowedImports = {
-  'packages/core': [],
-  'packages/patch': [],
-  'packages/markdown': [],
-  'packages/sources': ['packages/core'],
-  'packages/elements': [...publicPackages, 'packages/markdown'],
-  'packages/react': ['packages/core', 'packages/elements'],
-  'hosts/agent': publicPackages,
-  'hosts/daemon': [...publicPackages, 'hosts/agent'],
-  'hosts/workbench': [...publicPackages, 'packages/elements'],
-  'hosts/in-process': [...publicPackages, 'hosts/agent', 'hosts/workbench'],
+  core: [],
+  markdown: [],
+  protocols: ['core'],
+  transports: ['core', 'protocols'],
+  sources: ['protocols', 'transports'],
+  hub: ['core'],
+  patch: ['core', 'markdown'],
+  elements: ['core', 'transports', 'markdown', 'patch'],
+  react: ['core', 'elements'],
+  agent: forHosts,
+  daemon: [...forHosts, 'agent'],
+  workbench: [...forHosts, 'elements'],
+  'in-process': [...forHosts, 'agent', 'workbench'],
 };
 
-const entryFile = /^src\/(index|define|[\w-]+\/define|locales\/[\w-]+)\.js$/;
-/** The part of the core that elements need, which keeps the engine out of their first chunk. */
-const coreForViews = 'packages/core/src/views.js';
+const entry = /^#[\w-]+(\/define(\/[\w-]+)?|\/i18n\/locales\/[\w-]+\.js)?$/;
 const needsNode = /^(node:|ws$|libsql|redis$)/;
 
-/** @param {string} file @returns {{ folder: string, inner: string }} */
-function locate(file) {
-  const segments = path.relative(root, file).split(path.sep);
-  return { folder: segments.slice(0, 2).join('/'), inner: segments.slice(2).join('/') };
-}
+/** @param {string} file @returns {string} Its folder in `packages` or `hosts`. */
+const folderOf = (file) => path.relative(root, file).split(path.sep)[1] ?? '';
 
 /** @param {string} file @param {string} specifier @returns {string | undefined} */
 export function layeringProblem(file, specifier) {
-  const { folder } = locate(file);
-  if (!specifier.startsWith('.')) {
-    return needsNode.test(specifier) && folder !== 'hosts/daemon'
+  const folder = folderOf(file);
+  if (specifier.startsWith('.')) {
+    const target = folderOf(path.resolve(path.dirname(file), specifier));
+    return target === folder ? undefined : `Import another folder by its name: #${target}.`;
+  }
+  if (!specifier.startsWith('#')) {
+    return needsNode.test(specifier) && folder !== 'daemon'
       ? `${folder} runs in browsers, so it may not import ${specifier}.`
       : undefined;
   }
-  const target = locate(path.resolve(path.dirname(file), specifier));
-  if (target.folder === folder) return undefined;
-  if (!allowedImports[folder]?.includes(target.folder)) {
-    return `${folder} may not import ${target.folder}.`;
-  }
-  if (folder === 'packages/elements' && `${target.folder}/${target.inner}` === coreForViews) {
-    return undefined;
-  }
-  return entryFile.test(target.inner) ? undefined : `Import ${target.folder} through its index.`;
+  const target = specifier.slice(1).replace(/\/.*/, '');
+  if (!allowedImports[folder]?.includes(target)) return `${folder} may not import ${target}.`;
+  return entry.test(specifier) ? undefined : `Import ${target} through its index: #${target}.`;
 }
 
 /** @type {import('eslint').Rule.RuleModule} */

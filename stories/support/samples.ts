@@ -1,4 +1,4 @@
-import type { ApprovalAsk, PlanPart, SessionInfo } from '../../packages/core/src/index.js';
+import type { ApprovalAsk, PlanPart, SessionInfo } from '#core';
 
 export const info: SessionInfo = {
   model: 'scripted-model',

@@ -1,4 +1,4 @@
-import type { AgentEvent, ToolPart } from '../../packages/core/src/index.js';
+import type { AgentEvent, ToolPart } from '#core';
 
 /** An event, and the milliseconds that pass before it. */
 export type Step = readonly [wait: number, event: AgentEvent];

@@ -22,7 +22,7 @@ import {
   type NewMessage,
   type Runner,
   type Session,
-} from '../../packages/core/src/index.js';
+} from '#core';
 import { approval, info } from './samples.js';
 import { say, stamp, type Step } from './script.js';
 import { closing, testing, untilApproval } from './turns.js';

@@ -1,8 +1,8 @@
 import { html, LitElement, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { createSession } from '../../packages/core/src/index.js';
-import type { ThinkingMode } from '../../packages/elements/src/index.js';
-import { defineElement } from '../../packages/elements/src/shared/define-element.js';
+import { createSession } from '#core';
+import type { ThinkingMode } from '#elements';
+import { defineElement } from '#elements/define-element.js';
 import { stamp, type Step } from './script.js';
 import { conversationAfter, recordedHost } from './sessions.js';
 

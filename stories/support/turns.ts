@@ -1,4 +1,4 @@
-import type { Outcome } from '../../packages/core/src/index.js';
+import type { Outcome } from '#core';
 import {
   answer,
   approval,

@@ -1,7 +1,7 @@
 // Runs in the browser: chats in mid-run, with every kind of thing that could outlive them.
 import { Subject } from 'rxjs';
-import { createSession, type AgentEvent } from '../../packages/core/src/index.js';
-import '../../packages/elements/src/define.js';
+import { createSession, type AgentEvent } from '#core';
+import '#elements/define';
 
 const events: AgentEvent[] = [
   { type: 'session.updated', info: { accent: 'teal' } },

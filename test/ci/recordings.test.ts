@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { summaryOf } from '../../hosts/daemon/src/inspect/summary.js';
-import { inspectStream } from '../../packages/sources/src/index.js';
-import { cut } from '../../packages/sources/src/testing/streams.js';
+import { summaryOf } from '#daemon/inspect/summary.js';
+import { inspectStream } from '#sources';
+import { cut } from '#protocols/testing/streams.js';
 
 const folder = new URL('../../../shared/streams/', import.meta.url);
 const load = (file) => readFileSync(new URL(file, folder));

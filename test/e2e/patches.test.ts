@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import type { Browser, Page } from 'playwright-core';
-import { sampleProject } from '../../hosts/agent/src/index.js';
+import { sampleProject } from '#agent';
 import { launchBrowser } from '../support/browser.js';
 import { modelFlags, startDaemon } from '../support/daemon-process.js';
 import { temporaryFolder } from '../support/loopback.js';

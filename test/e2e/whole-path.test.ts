@@ -3,7 +3,7 @@ import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { expect } from 'chai';
 import { build } from 'esbuild';
-import { agentCommand } from '../../hosts/daemon/src/acp/testing/command.js';
+import { agentCommand } from '#daemon/acp/testing/command.js';
 import { launchBrowser } from '../support/browser.js';
 import { modelFlags, startDaemon } from '../support/daemon-process.js';
 import { serveOnLoopback } from '../support/loopback.js';

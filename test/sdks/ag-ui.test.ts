@@ -3,8 +3,8 @@ import { describe, it } from 'node:test';
 import { EventSchemas, RunAgentInputSchema } from '@ag-ui/core/schemas';
 import { EventEncoder } from '@ag-ui/encoder';
 import { expect } from 'chai';
-import { httpRunner } from '../../packages/sources/src/index.js';
-import { open, serve } from '../../packages/sources/src/testing/sessions.js';
+import { httpRunner } from '#sources';
+import { open, serve } from '#transports/testing/sessions.js';
 
 // Imported as a module, one of its dependencies makes tsx pick a stray index.ts that cannot load.
 const { HttpAgent } = createRequire(import.meta.url)('@ag-ui/client');

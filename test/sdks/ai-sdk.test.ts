@@ -3,9 +3,9 @@ import * as ai from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { expect } from 'chai';
 import { z } from 'zod';
-import { httpRunner, toMessages, toResponse } from '../../packages/sources/src/index.js';
-import { open, serve, until } from '../../packages/sources/src/testing/sessions.js';
-import { read } from '../../packages/sources/src/testing/streams.js';
+import { httpRunner, toMessages, toResponse } from '#sources';
+import { open, serve, until } from '#transports/testing/sessions.js';
+import { read } from '#protocols/testing/streams.js';
 
 const usage = { inputTokens: { total: 3 }, outputTokens: { total: 4 } };
 const finish = (unified) => ({ type: 'finish', finishReason: { unified }, usage });

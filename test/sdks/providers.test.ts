@@ -2,21 +2,10 @@ import { describe, it } from 'node:test';
 import Anthropic from '@anthropic-ai/sdk';
 import { expect } from 'chai';
 import OpenAI from 'openai';
-import {
-  decode,
-  httpRunner,
-  toAnthropicMessages,
-  toChatMessages,
-} from '../../packages/sources/src/index.js';
-import { samples } from '../../packages/sources/src/testing/samples.js';
-import { open, serve, until } from '../../packages/sources/src/testing/sessions.js';
-import {
-  chatStream,
-  chunk,
-  openStream,
-  read,
-  sse,
-} from '../../packages/sources/src/testing/streams.js';
+import { decode, httpRunner, toAnthropicMessages, toChatMessages } from '#sources';
+import { samples } from '#protocols/testing/samples.js';
+import { open, serve, until } from '#transports/testing/sessions.js';
+import { chatStream, chunk, openStream, read, sse } from '#protocols/testing/streams.js';
 
 const streamOf = (body) => new Response(body, { headers: { 'content-type': 'text/event-stream' } });
 const ask = { model: 'test', messages: [{ role: 'user', content: 'Hi' }] };

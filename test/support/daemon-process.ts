@@ -1,5 +1,5 @@
 import { WebSocket } from 'ws';
-import { connectDaemon } from '../../packages/sources/src/index.js';
+import { connectDaemon } from '#sources';
 import { spawnDaemon } from './built-cli.js';
 
 export { runCli } from './built-cli.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { createSession, type SessionDirectory } from '../../packages/core/src/index.js';
-import { textOf } from '../../packages/core/src/testing/manual-runner.js';
+import { createSession, type SessionDirectory } from '#core';
+import { textOf } from '#core/testing/manual-runner.js';
 import { refusal, until } from './until.js';
 
 // Scenarios of the demo model: one that is over in a moment, and one that lasts for minutes.

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import type { Store } from '../../hosts/agent/src/index.js';
+import type { Store } from '#agent';
 
 const summary = (id: string, more = {}) => ({
   id,

@@ -1,5 +1,5 @@
 // The real element with its styles, highlighting on and folding off, fed through appendText.
-import '../../../packages/elements/src/stream-message/define.js';
+import '../../../packages/elements/src/components/stream-message/define.js';
 import type { Renderer } from '../contender.js';
 
 export function mount(container: HTMLElement): Renderer {

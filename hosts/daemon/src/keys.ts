@@ -1,4 +1,4 @@
-import { blankOut } from '../../agent/src/index.js';
+import { blankOut } from '#agent';
 
 const secretName = /(^|_)(API_KEY|AUTH_TOKEN)$|^LIVETURN_TOKEN$/i;
 

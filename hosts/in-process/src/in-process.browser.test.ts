@@ -3,7 +3,7 @@ import { hostContract } from '../../../test/support/host-contract.js';
 import { storeContract } from '../../../test/support/store-contract.js';
 import { refusal } from '../../../test/support/until.js';
 import { WorkerClient } from './page/worker-client.js';
-import { openBrowserStore } from './worker/browser-store.js';
+import { openBrowserStore } from '#hub/browser-store.js';
 
 describe('the in-process host', () => {
   let workers: Worker[];

@@ -1,6 +1,6 @@
-import type { DirectoryChange, SessionDirectory } from '../../../packages/core/src/index.js';
-import type { ProviderName } from '../../agent/src/index.js';
-import type { Backend } from '../../workbench/src/index.js';
+import type { DirectoryChange, SessionDirectory } from '#core';
+import type { ProviderName } from '#agent';
+import type { Backend } from '#workbench';
 
 // Every tab starts a worker, but only the one that holds a lock serves, for all tabs. Two workers
 // on the same database would overwrite each other's sessions. When its tab closes, the next takes over.

@@ -1,4 +1,4 @@
-import type { SessionDirectory } from '../../../packages/core/src/index.js';
+import type { SessionDirectory } from '#core';
 
 export interface AgentSummary {
   readonly name: string;

@@ -1,9 +1,4 @@
-import type {
-  Conversation,
-  Message,
-  Part,
-  SessionDirectory,
-} from '../../../packages/core/src/index.js';
+import type { Conversation, Message, Part, SessionDirectory } from '#core';
 
 export const exportFormats = ['markdown', 'json'] as const;
 

@@ -1,6 +1,6 @@
 import { render } from 'lit';
-import { describeError } from '../../../packages/core/src/index.js';
-import '../../../packages/elements/src/define.js';
+import { describeError } from '#core';
+import '#elements/define';
 import type { Backend } from './backend.js';
 import { loadPreferences } from './state/preferences.js';
 import { Workbench } from './state/workbench.js';

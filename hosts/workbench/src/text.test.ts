@@ -1,7 +1,7 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import { marked } from 'marked';
-import { conversationOf } from '../../../packages/core/src/index.js';
+import { conversationOf } from '#core';
 import { parseLoop } from './commands/loop-arguments.js';
 import { parseLine } from './commands/parse-line.js';
 import { asJson, asMarkdown } from './export.js';

@@ -60,3 +60,6 @@ export type {
 
 export { describeError } from './errors.js';
 export { createId } from './ids.js';
+
+export { extendEngine } from './engine/extend-engine.js';
+export { JoinedEvents, isDelta, joinBursts } from './engine/join-deltas.js';

@@ -1,4 +1,4 @@
-import './agent-session/define.js';
-import './agent-chat/define.js';
-import './code-block/define.js';
-import './diff-panel/define.js';
+import './components/agent-session/define.js';
+import './components/agent-chat/define.js';
+import './components/code-block/define.js';
+import './components/diff-panel/define.js';

@@ -1,22 +1,22 @@
-export { AgentChat } from './agent-chat/agent-chat.js';
-export { AgentSession } from './agent-session/agent-session.js';
-export { ApprovalCard } from './approval-card/approval-card.js';
-export { ChatMessage } from './chat-message/chat-message.js';
-export { ChatTranscript } from './chat-transcript/chat-transcript.js';
-export { CodeBlock } from './code-block/code-block.js';
-export { DiffPanel } from './diff-panel/diff-panel.js';
-export { PatchReview } from './patch-review/patch-review.js';
-export { PromptComposer } from './prompt-composer/prompt-composer.js';
-export { StopButton } from './stop-button/stop-button.js';
-export { StreamMessage } from './stream-message/stream-message.js';
-export { ThinkingStrip, type ThinkingMode } from './thinking-strip/thinking-strip.js';
-export { ToolActivity } from './tool-activity/tool-activity.js';
-export { ToolRow } from './tool-row/tool-row.js';
-export { TurnStatus } from './turn-status/turn-status.js';
+export { AgentChat } from './components/agent-chat/agent-chat.js';
+export { AgentSession } from './components/agent-session/agent-session.js';
+export { ApprovalCard } from './components/approval-card/approval-card.js';
+export { ChatMessage } from './components/chat-message/chat-message.js';
+export { ChatTranscript } from './components/chat-transcript/chat-transcript.js';
+export { CodeBlock } from './components/code-block/code-block.js';
+export { DiffPanel } from './components/diff-panel/diff-panel.js';
+export { PatchReview } from './components/patch-review/patch-review.js';
+export { PromptComposer } from './components/prompt-composer/prompt-composer.js';
+export { StopButton } from './components/stop-button/stop-button.js';
+export { StreamMessage } from './components/stream-message/stream-message.js';
+export { ThinkingStrip, type ThinkingMode } from './components/thinking-strip/thinking-strip.js';
+export { ToolActivity } from './components/tool-activity/tool-activity.js';
+export { ToolRow } from './components/tool-row/tool-row.js';
+export { TurnStatus } from './components/turn-status/turn-status.js';
 
-export type { ExcludeEvent } from './diff-panel/events.js';
+export type { ExcludeEvent } from './components/diff-panel/events.js';
 export type { Renderer, RendererHandle, Renderers } from './parts/renderers.js';
-export type { SlashCommand } from './prompt-composer/completions.js';
+export type { SlashCommand } from './components/prompt-composer/completions.js';
 export type {
   AnswerEvent,
   CommandEvent,
@@ -24,17 +24,17 @@ export type {
   PauseEvent,
   SendEvent,
   StopEvent,
-} from './shared/events.js';
-export type { ToolCall } from './tool-row/describe.js';
-export type { TurnPhase } from './turn-status/status.js';
+} from './events.js';
+export type { ToolCall } from './components/tool-row/describe.js';
+export type { TurnPhase } from './components/turn-status/status.js';
 
-export { registerLanguage } from '../../markdown/src/index.js';
 export {
+  allowImagesFrom,
   registerFenceRenderer,
+  registerLanguage,
   type Fence,
   type FenceRenderer,
-} from './stream-message/fence-renderers.js';
-export { allowImagesFrom } from './stream-message/images.js';
-export type { Strings } from './strings/english.js';
-export { registerStrings } from './strings/register-strings.js';
+} from '#markdown';
+export type { Strings } from './i18n/english.js';
+export { registerStrings } from './i18n/register-strings.js';
 export { applyTheme, type Theme } from './theme/json-theme.js';

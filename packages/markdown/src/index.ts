@@ -11,3 +11,8 @@ export { withoutDefinitions } from './inline/repair.js';
 export { MarkdownStream } from './markdown-stream.js';
 export { appendGrouped, removeGrouped } from './dom/groups.js';
 export { createElement, setAttribute, updateText } from './dom/nodes.js';
+
+export { ContainerView } from './dom/container-view.js';
+export { Drawing } from './dom/drawing.js';
+export { registerFenceRenderer, type Fence, type FenceRenderer } from './dom/fence-renderers.js';
+export { allowImagesFrom } from './dom/images.js';

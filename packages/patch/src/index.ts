@@ -14,3 +14,5 @@ export {
 export { planPatch, type MovedHunk, type Plan, type PlanOptions } from './plan-patch.js';
 export { planUndo } from './plan-undo.js';
 export type { PatchPart } from './sections.js';
+
+export { withReview, type ReviewingEngine } from './review/review.js';

@@ -1,8 +1,8 @@
-import '../../elements/src/define.js';
+import '#elements/define';
 // These two otherwise register a moment later, and a ref would hold an element with no methods.
-import '../../elements/src/diff-panel/define.js';
-import '../../elements/src/patch-review/define.js';
-import * as kit from '../../elements/src/index.js';
+import '#elements/define/diff-panel';
+import '#elements/define/patch-review';
+import * as kit from '#elements';
 import { wrap, type Wrapper } from './wrap.js';
 
 type Intent = 'onSend' | 'onStop' | 'onAnswer' | 'onCommand';

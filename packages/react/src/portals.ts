@@ -7,8 +7,8 @@ import {
   type ReactNode,
 } from 'react';
 import { createPortal } from 'react-dom';
-import type { CustomPart } from '../../core/src/index.js';
-import type { Renderer, Renderers, ToolCall } from '../../elements/src/index.js';
+import type { CustomPart } from '#core';
+import type { Renderer, Renderers, ToolCall } from '#elements';
 
 export interface ToolProps {
   readonly call: ToolCall;

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState, useSyncExternalStore, type DependencyList } from 'react';
-import { emptyConversation, type Session, type SessionState } from '../../core/src/index.js';
+import { emptyConversation, type Session, type SessionState } from '#core';
 
 export interface UseSessionOptions<Selected> {
   /** When one of these changes, the session is closed and made again. */

@@ -11,7 +11,7 @@ import {
   type HTMLAttributes,
   type RefAttributes,
 } from 'react';
-import type * as kit from '../../elements/src/index.js';
+import type * as kit from '#elements';
 import { usePortals, type ReactRenderers } from './portals.js';
 
 interface Listeners {

@@ -1,10 +1,5 @@
-import {
-  createId,
-  type AgentEvent,
-  type Message,
-  type SessionInfo,
-} from '../../../../packages/core/src/index.js';
-import { estimateTokens, summaryInstruction } from '../loop/compaction.js';
+import { createId, type AgentEvent, type Message, type SessionInfo } from '#core';
+import { estimateTokens, summaryInstruction } from '../runner/compaction.js';
 import { sleep } from '../models/call-api.js';
 import type { Model, ModelRequest } from '../models/model.js';
 import { commandLines, errands, scenarios, suggestedCommands } from './scenarios.js';

@@ -1,4 +1,4 @@
-import type { ToolPart } from '../../../../packages/core/src/index.js';
+import type { ToolPart } from '#core';
 
 /** One thing that the scripted model does. */
 export type Beat =

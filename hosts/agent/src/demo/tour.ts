@@ -1,4 +1,4 @@
-import { createPatch } from '../../../../packages/patch/src/index.js';
+import { createPatch } from '#patch';
 import { fence, outputOf, type Beat, type Scenario, type Stage } from './script.js';
 
 const fixes: Readonly<Record<string, readonly (readonly [string, string])[]>> = {

@@ -1,4 +1,4 @@
-import { toAnthropicMessages } from '../../../../packages/sources/src/index.js';
+import { toAnthropicMessages } from '#sources';
 import { callApi, endpoint } from './call-api.js';
 import type { Model, ModelOptions } from './model.js';
 

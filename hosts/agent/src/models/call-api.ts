@@ -1,11 +1,6 @@
 import { catchError, concatMap, defer, map, of, type Observable } from 'rxjs';
-import {
-  describeError,
-  type AgentEvent,
-  type RunContext,
-} from '../../../../packages/core/src/index.js';
-import { decode, type FormatName } from '../../../../packages/sources/src/index.js';
-import { joinBursts } from '../join-deltas.js';
+import { describeError, joinBursts, type AgentEvent, type RunContext } from '#core';
+import { decode, type FormatName } from '#sources';
 import { blankOut } from '../roster/secrets.js';
 
 export interface ApiCall {

@@ -1,5 +1,5 @@
 import type { ObservableInput } from 'rxjs';
-import type { AgentEvent, Message, RunContext } from '../../../../packages/core/src/index.js';
+import type { AgentEvent, Message, RunContext } from '#core';
 
 /** What a model is told about a tool. */
 export interface ToolDescription {

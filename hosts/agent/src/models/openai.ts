@@ -1,4 +1,4 @@
-import { toChatMessages } from '../../../../packages/sources/src/index.js';
+import { toChatMessages } from '#sources';
 import { callApi, endpoint } from './call-api.js';
 import type { Model, ModelOptions } from './model.js';
 

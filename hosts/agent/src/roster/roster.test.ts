@@ -1,7 +1,7 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { emptyConversation } from '../../../../packages/core/src/index.js';
-import { memoryWorkspace } from '../../../../packages/patch/src/index.js';
+import { emptyConversation } from '#core';
+import { memoryWorkspace } from '#patch';
 import { startModelServer } from '../../../../test/support/model-server.js';
 import { refusal, until } from '../../../../test/support/until.js';
 import {

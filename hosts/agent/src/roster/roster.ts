@@ -2,20 +2,18 @@ import { from, map } from 'rxjs';
 import {
   CommandError,
   createEngine,
+  extendEngine,
   parseCommand,
   type Engine,
   type Runner,
   type SessionInfo,
-} from '../../../../packages/core/src/index.js';
-import type { Workspace } from '../../../../packages/patch/src/index.js';
-import { extendEngine } from '../extend-engine.js';
-import type { EngineFactory } from '../hub/open-session.js';
-import type { Store } from '../hub/store.js';
-import { createAgent } from '../loop/agent.js';
-import { withCommandLines } from '../loop/command-lines.js';
-import { withLoops } from '../loops/with-loops.js';
+} from '#core';
+import { withReview, type ReviewingEngine, type Workspace } from '#patch';
+import type { EngineFactory, Store } from '#hub';
+import { createAgent } from '../runner/agent.js';
+import { withCommandLines } from '../runner/command-lines.js';
+import { withLoops } from '../with-loops.js';
 import type { Model } from '../models/model.js';
-import { withReview, type ReviewingEngine } from '../review/index.js';
 import { Scratchpads, memoryTool, type MemoryEdit } from '../tools/memory.js';
 import { planTool } from '../tools/plan.js';
 import { readingTools } from '../tools/reading.js';

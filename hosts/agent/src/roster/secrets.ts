@@ -1,4 +1,4 @@
-import type { AgentEvent } from '../../../../packages/core/src/index.js';
+import type { AgentEvent } from '#core';
 
 /** Local servers take any word as a key, and blanking out a word would mangle ordinary text. */
 const shortestSecret = 12;

@@ -1,7 +1,7 @@
-import { createEngine, type Engine, type Runner } from '../../../../packages/core/src/index.js';
+import { createEngine, type Engine, type Runner } from '#core';
 import { until } from '../../../../test/support/until.js';
 
-export { textOf } from '../../../../packages/core/src/testing/manual-runner.js';
+export { textOf } from '#core/testing/manual-runner.js';
 
 /** Drives an engine as a user would. */
 export function chatWith(source: Runner | Engine) {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { CommandError } from '../../../../packages/core/src/index.js';
-import type { Store } from '../hub/store.js';
+import { CommandError } from '#core';
+import type { Store } from '#hub';
 import { defineTool, textField, type Tool } from './tool.js';
 
 const longestScratchpad = 20_000;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Workspace } from '../../../../packages/patch/src/index.js';
+import type { Workspace } from '#patch';
 import { clip, defineTool, longestResult, textField, type Tool } from './tool.js';
 
 const mostListed = 500;

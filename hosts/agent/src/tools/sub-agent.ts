@@ -1,12 +1,6 @@
 import { from, lastValueFrom, tap } from 'rxjs';
 import * as v from 'valibot';
-import {
-  toConversation,
-  type AgentEvent,
-  type Message,
-  type RunRequest,
-  type Runner,
-} from '../../../../packages/core/src/index.js';
+import { toConversation, type AgentEvent, type Message, type RunRequest, type Runner } from '#core';
 import { clip, defineTool, textField, type Tool, type ToolContext } from './tool.js';
 
 /** What the sub-agent said in its last model call. */

@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
-import type { AgentEvent, RunContext, ToolKind } from '../../../../packages/core/src/index.js';
+import type { AgentEvent, RunContext, ToolKind } from '#core';
 import type { ToolDescription } from '../models/model.js';
 
 export interface ToolContext extends Omit<RunContext, 'reply' | 'prepareRequest'> {

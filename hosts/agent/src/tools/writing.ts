@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import type { FileChange, Workspace } from '../../../../packages/patch/src/index.js';
-import type { ReviewingEngine } from '../review/index.js';
+import type { FileChange, ReviewingEngine, Workspace } from '#patch';
 import { plainText, readExisting } from './reading.js';
 import { ToolDenied, defineTool, textField, type Tool, type ToolContext } from './tool.js';
 

@@ -4,8 +4,8 @@ import { Readable, Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk';
-import { describeError } from '../../../../packages/core/src/index.js';
-import { blankOut } from '../../../agent/src/index.js';
+import { describeError } from '#core';
+import { blankOut } from '#agent';
 import { keysIn } from '../keys.js';
 import { killGroup, killTree, ownGroup } from '../tools/process-tree.js';
 

@@ -1,9 +1,9 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { emptyConversation } from '../../../../packages/core/src/index.js';
+import { emptyConversation } from '#core';
 import { temporaryFolder } from '../../../../test/support/loopback.js';
 import { until } from '../../../../test/support/until.js';
-import { chatWith, partsOf, textOf } from '../../../agent/src/testing/chat.js';
+import { chatWith, partsOf, textOf } from '#agent/testing/chat.js';
 import { acpBridge } from './bridge.js';
 import { agentCommand } from './testing/command.js';
 

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { Observable } from 'rxjs';
-import { createEngine, type AgentEvent, type Runner } from '../../../../packages/core/src/index.js';
-import type { EngineFactory, Store } from '../../../agent/src/index.js';
+import { createEngine, type AgentEvent, type Runner } from '#core';
+import type { EngineFactory, Store } from '#agent';
 import { AgentProcess } from './agent-process.js';
 import { BridgedSession } from './bridged-session.js';
 

@@ -1,12 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type * as acp from '@agentclientprotocol/sdk';
-import {
-  createId,
-  type AgentEvent,
-  type RunContext,
-  type RunRequest,
-} from '../../../../packages/core/src/index.js';
-import { createAcpReader, type AcpReader } from '../../../../packages/sources/src/index.js';
+import { createId, type AgentEvent, type RunContext, type RunRequest } from '#core';
+import { createAcpReader, type AcpReader } from '#sources';
 import { notAllowed, type AgentProcess, type SessionListener } from './agent-process.js';
 import { promptBlocks } from './prompt-blocks.js';
 

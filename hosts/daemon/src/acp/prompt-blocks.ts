@@ -1,5 +1,5 @@
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
-import type { FilePart, Message } from '../../../../packages/core/src/index.js';
+import type { FilePart, Message } from '#core';
 
 function textIn(base64: string): string | undefined {
   try {

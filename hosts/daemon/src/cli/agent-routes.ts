@@ -1,5 +1,5 @@
-import { CommandError } from '../../../../packages/core/src/index.js';
-import { memoryEdit, type Roster } from '../../../agent/src/index.js';
+import { CommandError } from '#core';
+import { memoryEdit, type Roster } from '#agent';
 import { sendJson } from '../server/http.js';
 import type { Routes } from '../server/routes.js';
 

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { providerNames, type ProviderName } from '../../../agent/src/index.js';
+import { providerNames, type ProviderName } from '#agent';
 import { normalizeOrigin } from '../server/guard.js';
 
 export const usualPort = 4680;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { describeError } from '../../../../packages/core/src/index.js';
+import { describeError } from '#core';
 import { logToStderr as log } from '../log.js';
 import { UsageError, help, parseFlags } from './flags.js';
 import { serve } from './serve.js';

@@ -1,8 +1,4 @@
-import {
-  CommandError,
-  describeError,
-  type SessionInfo,
-} from '../../../../packages/core/src/index.js';
+import { CommandError, describeError, type SessionInfo } from '#core';
 import {
   createRoster,
   demoModel,
@@ -13,7 +9,7 @@ import {
   type Model,
   type Roster,
   type Store,
-} from '../../../agent/src/index.js';
+} from '#agent';
 import { keysIn } from '../keys.js';
 import { logToStderr as log } from '../log.js';
 import { readText } from '../read-text.js';

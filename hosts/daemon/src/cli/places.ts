@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { describeError } from '../../../../packages/core/src/index.js';
-import { sampleProject, type Place } from '../../../agent/src/index.js';
+import { describeError } from '#core';
+import { sampleProject, type Place } from '#agent';
 import type { Logger } from '../log.js';
 import { isPublicAddress } from '../tools/addresses.js';
 import { execTool } from '../tools/exec.js';

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { describeError } from '../../../../packages/core/src/index.js';
-import { inspectStream, type FormatName } from '../../../../packages/sources/src/index.js';
+import { describeError } from '#core';
+import { inspectStream, type FormatName } from '#sources';
 import { reportOf } from './report.js';
 import { summaryOf } from './summary.js';
 

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { inspectStream } from '../../../../packages/sources/src/index.js';
-import { samples } from '../../../../packages/sources/src/testing/samples.js';
-import { chunk, sse } from '../../../../packages/sources/src/testing/streams.js';
+import { inspectStream } from '#sources';
+import { samples } from '#protocols/testing/samples.js';
+import { chunk, sse } from '#protocols/testing/streams.js';
 import { reportOf } from './report.js';
 import { summaryOf } from './summary.js';
 

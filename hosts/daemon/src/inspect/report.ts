@@ -1,5 +1,5 @@
-import type { AgentEvent, Message } from '../../../../packages/core/src/index.js';
-import type { Inspection } from '../../../../packages/sources/src/index.js';
+import type { AgentEvent, Message } from '#core';
+import type { Inspection } from '#sources';
 import { repliesOf } from './summary.js';
 
 /** One event, or a run of deltas that extend the same thing. */

@@ -1,10 +1,5 @@
-import {
-  emptyConversation,
-  reduceConversation,
-  type Message,
-  type TextKind,
-} from '../../../../packages/core/src/index.js';
-import type { Inspection } from '../../../../packages/sources/src/index.js';
+import { emptyConversation, reduceConversation, type Message, type TextKind } from '#core';
+import type { Inspection } from '#sources';
 
 export interface Summary {
   readonly text: string;

@@ -9,8 +9,8 @@ import {
   type Cursor,
   type Diagnostic,
   type HostStatus,
-} from '../../../../packages/core/src/index.js';
-import type { ResumableHost } from '../../../agent/src/index.js';
+} from '#core';
+import type { ResumableHost } from '#agent';
 import { failureOf, type Failure } from '../server/http.js';
 import type { Leases } from './leases.js';
 import type { Post, Reply } from './mail.js';

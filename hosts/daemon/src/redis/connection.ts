@@ -1,4 +1,4 @@
-import { CommandError, describeError } from '../../../../packages/core/src/index.js';
+import { CommandError, describeError } from '#core';
 
 export interface Redis {
   /** Fails at once while the server is away, so that callers can say so and try again. */

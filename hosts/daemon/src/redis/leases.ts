@@ -1,4 +1,4 @@
-import { CommandError } from '../../../../packages/core/src/index.js';
+import { CommandError } from '#core';
 import type { Redis } from './connection.js';
 
 // A session's lease is its entry in liveturn:owners, and holds while that daemon's own key has not

@@ -1,10 +1,4 @@
-import type {
-  AgentEvent,
-  Command,
-  Cursor,
-  Diagnostic,
-  HostStatus,
-} from '../../../../packages/core/src/index.js';
+import type { AgentEvent, Command, Cursor, Diagnostic, HostStatus } from '#core';
 import type { Failure } from '../server/http.js';
 
 /** What a daemon with a client sends to the session's owner, which may be itself. */

@@ -1,4 +1,4 @@
-import type { Hub, ResumableHost } from '../../../agent/src/index.js';
+import type { Hub, ResumableHost } from '#agent';
 import { failureOf } from '../server/http.js';
 import type { Leases } from './leases.js';
 import type { Post, Reply, Request } from './mail.js';

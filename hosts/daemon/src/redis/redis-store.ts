@@ -1,10 +1,5 @@
-import type { SessionSummary } from '../../../../packages/core/src/index.js';
-import {
-  foldForSearch,
-  type SessionWrite,
-  type Store,
-  type StoreQuery,
-} from '../../../agent/src/index.js';
+import type { SessionSummary } from '#core';
+import { foldForSearch, type SessionWrite, type Store, type StoreQuery } from '#agent';
 import type { Redis } from './connection.js';
 
 // liveturn:sessions    sorted set of ids, by last use

@@ -1,6 +1,6 @@
 import { after, before, beforeEach, describe, it } from 'node:test';
 import { expect } from 'chai';
-import { say, textOf } from '../../../../packages/core/src/testing/manual-runner.js';
+import { say, textOf } from '#core/testing/manual-runner.js';
 import { flakyLink } from '../../../../test/support/flaky-link.js';
 import { needsRedis, startRedis } from '../../../../test/support/redis-server.js';
 import { storeContract } from '../../../../test/support/store-contract.js';

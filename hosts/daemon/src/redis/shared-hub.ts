@@ -8,8 +8,8 @@ import {
   type DirectoryChange,
   type Host,
   type SessionSummary,
-} from '../../../../packages/core/src/index.js';
-import { createHub, type EngineFactory, type Hub, type Store } from '../../../agent/src/index.js';
+} from '#core';
+import { createHub, type EngineFactory, type Hub, type Store } from '#agent';
 import { currentState } from '../server/current-state.js';
 import { ClientSide } from './client-side.js';
 import { connectRedis } from './connection.js';

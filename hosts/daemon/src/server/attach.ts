@@ -1,11 +1,7 @@
 import type { Server } from 'node:http';
 import { distinctUntilChanged, skip } from 'rxjs';
-import {
-  createEngine,
-  type Runner,
-  type SessionDirectory,
-} from '../../../../packages/core/src/index.js';
-import { createHub, type EngineFactory, type Hub, type Store } from '../../../agent/src/index.js';
+import { createEngine, type Runner, type SessionDirectory } from '#core';
+import { createHub, type EngineFactory, type Hub, type Store } from '#agent';
 import { logToStderr, type Logger } from '../log.js';
 import type { SharedStore } from '../redis/shared-hub.js';
 import { chatRoutes } from './chat-routes.js';

@@ -11,8 +11,8 @@ import {
   type Host,
   type Message,
   type Prompt,
-} from '../../../../packages/core/src/index.js';
-import { toResponse, toUiMessages } from '../../../../packages/sources/src/index.js';
+} from '#core';
+import { toResponse, toUiMessages } from '#sources';
 import { ChatTurn } from './chat-turn.js';
 import { currentState } from './current-state.js';
 import { sendJson } from './http.js';

@@ -7,7 +7,7 @@ import {
   type Host,
   type Message,
   type Part,
-} from '../../../../packages/core/src/index.js';
+} from '#core';
 
 function eventsOfPart(part: Part): AgentEvent[] {
   switch (part.type) {

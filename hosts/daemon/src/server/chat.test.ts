@@ -6,7 +6,7 @@ import {
   validateUIMessages,
 } from 'ai';
 import { expect } from 'chai';
-import { say, textOf } from '../../../../packages/core/src/testing/manual-runner.js';
+import { say, textOf } from '#core/testing/manual-runner.js';
 import { until } from '../../../../test/support/until.js';
 import { embedDaemon, token } from '../testing/embedded.js';
 

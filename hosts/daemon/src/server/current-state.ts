@@ -1,5 +1,5 @@
 import { firstValueFrom } from 'rxjs';
-import { CommandError, type Conversation, type Host } from '../../../../packages/core/src/index.js';
+import { CommandError, type Conversation, type Host } from '#core';
 
 /** The state that a freshly opened host begins with. */
 export async function currentState(host: Host): Promise<Conversation> {

@@ -1,11 +1,6 @@
 import type { Writable } from 'node:stream';
-import type {
-  AgentEvent,
-  Cursor,
-  Diagnostic,
-  HostStatus,
-} from '../../../../packages/core/src/index.js';
-import type { Hub, ResumableHost } from '../../../agent/src/index.js';
+import type { AgentEvent, Cursor, Diagnostic, HostStatus } from '#core';
+import type { Hub, ResumableHost } from '#agent';
 
 interface FeedOptions {
   readonly hub: Hub;

@@ -2,8 +2,8 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { firstValueFrom } from 'rxjs';
 import { WebSocketServer } from 'ws';
-import { CommandError } from '../../../../packages/core/src/index.js';
-import type { Hub } from '../../../agent/src/index.js';
+import { CommandError } from '#core';
+import type { Hub } from '#agent';
 import { logToStderr, type Logger } from '../log.js';
 import { createGuard, hasToken, type GuardOptions } from './guard.js';
 import {

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { CommandError } from '../../../../packages/core/src/index.js';
+import { CommandError } from '#core';
 
 export interface GuardOptions {
   /** Other sites whose pages may call the daemon, such as `http://localhost:5173`. */

@@ -1,7 +1,7 @@
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import * as v from 'valibot';
-import { CommandError, describeError } from '../../../../packages/core/src/index.js';
+import { CommandError, describeError } from '#core';
 
 const statusByCode: Readonly<Record<string, number>> = {
   invalid: 400,

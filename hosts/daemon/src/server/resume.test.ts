@@ -1,16 +1,12 @@
 import { once } from 'node:events';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import {
-  createEngine,
-  emptyConversation,
-  reduceConversation,
-} from '../../../../packages/core/src/index.js';
-import { say, textOf } from '../../../../packages/core/src/testing/manual-runner.js';
+import { createEngine, emptyConversation, reduceConversation } from '#core';
+import { say, textOf } from '#core/testing/manual-runner.js';
 import { flakyLink } from '../../../../test/support/flaky-link.js';
 import { temporaryFolder } from '../../../../test/support/loopback.js';
 import { until } from '../../../../test/support/until.js';
-import { createHub } from '../../../agent/src/index.js';
+import { createHub } from '#agent';
 import { openSqliteStore } from '../index.js';
 import { embedDaemon } from '../testing/embedded.js';
 

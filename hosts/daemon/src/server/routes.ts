@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type * as v from 'valibot';
-import { CommandError } from '../../../../packages/core/src/index.js';
+import { CommandError } from '#core';
 import type { Limits } from './limits.js';
 import type { Visitor } from './visitor.js';
 

@@ -2,13 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import * as v from 'valibot';
-import {
-  CommandError,
-  createId,
-  type Conversation,
-  type Cursor,
-  type SessionSummary,
-} from '../../../../packages/core/src/index.js';
+import { CommandError, createId, type Conversation, type Cursor, type SessionSummary } from '#core';
 import { currentState } from './current-state.js';
 import { Feed } from './feed.js';
 import { check, jsonHeaders, sendJson } from './http.js';

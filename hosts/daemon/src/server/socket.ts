@@ -2,13 +2,8 @@ import type { Duplex } from 'node:stream';
 import type { Subscription } from 'rxjs';
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
-import {
-  CommandError,
-  type AgentEvent,
-  type Command,
-  type DirectoryChange,
-} from '../../../../packages/core/src/index.js';
-import type { ClientFrame, ServerFrame } from '../../../../packages/sources/src/index.js';
+import { CommandError, type AgentEvent, type Command, type DirectoryChange } from '#core';
+import type { ClientFrame, ServerFrame } from '#sources';
 import { Feed } from './feed.js';
 import { check, failureOf, parseJson } from './http.js';
 import { RateLimit, type Limits } from './limits.js';

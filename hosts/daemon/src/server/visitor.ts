@@ -7,8 +7,8 @@ import {
   type NewSession,
   type SessionQuery,
   type SessionSummary,
-} from '../../../../packages/core/src/index.js';
-import type { Hub } from '../../../agent/src/index.js';
+} from '#core';
+import type { Hub } from '#agent';
 
 export type Permission = (
   sessionId: string,

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
-import { describeError } from '../../../../packages/core/src/index.js';
+import { describeError } from '#core';
 import { applicationId, migrate, migrations, readPragma } from './migrations.js';
 
 const busyMs = 1000;

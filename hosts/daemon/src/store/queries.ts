@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'libsql';
-import type { SessionSummary } from '../../../../packages/core/src/index.js';
-import { foldForSearch, type SessionWrite, type StoreQuery } from '../../../agent/src/index.js';
+import type { SessionSummary } from '#core';
+import { foldForSearch, type SessionWrite, type StoreQuery } from '#agent';
 import { inTransaction } from './migrations.js';
 
 /** libsql aborts the process when it is given a value of any other type. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import Database from 'libsql';
-import { say, textOf } from '../../../../packages/core/src/testing/manual-runner.js';
+import { say, textOf } from '#core/testing/manual-runner.js';
 import { temporaryFolder } from '../../../../test/support/loopback.js';
 import { storeContract } from '../../../../test/support/store-contract.js';
 import { refusal, until } from '../../../../test/support/until.js';

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { CommandError } from '../../../../packages/core/src/index.js';
-import type { Store } from '../../../agent/src/index.js';
+import { CommandError } from '#core';
+import type { Store } from '#agent';
 import type { WorkerCall, WorkerReply } from './sqlite-worker.js';
 
 function explainCrash({ message }: Error): string {

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { describeError } from '../../../../packages/core/src/index.js';
+import { describeError } from '#core';
 import { openDatabase, type OpenDatabase } from './open-database.js';
 import { Queries } from './queries.js';
 

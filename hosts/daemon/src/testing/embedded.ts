@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import { createSession } from '../../../../packages/core/src/index.js';
-import { manualRunner } from '../../../../packages/core/src/testing/manual-runner.js';
-import { connectDaemon } from '../../../../packages/sources/src/index.js';
+import { createSession } from '#core';
+import { manualRunner } from '#core/testing/manual-runner.js';
+import { connectDaemon } from '#sources';
 import { serveOnLoopback, temporaryFolder } from '../../../../test/support/loopback.js';
 import { until } from '../../../../test/support/until.js';
 import { attachDaemon, openSqliteStore } from '../index.js';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import * as v from 'valibot';
-import { clip, defineTool, type Tool, type ToolContext } from '../../../agent/src/index.js';
+import { clip, defineTool, type Tool, type ToolContext } from '#agent';
 import { withoutKeys } from '../keys.js';
 import { killGroup, killTree, ownGroup } from './process-tree.js';
 

@@ -3,7 +3,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
 import * as v from 'valibot';
-import { clip, defineTool, type Tool } from '../../../agent/src/index.js';
+import { clip, defineTool, type Tool } from '#agent';
 
 export interface FetchOptions {
   /** Asked about every IP address, at every redirect, before anything connects to it. */

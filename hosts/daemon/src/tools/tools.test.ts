@@ -3,7 +3,7 @@ import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import { serveOnLoopback, temporaryFolder } from '../../../../test/support/loopback.js';
 import { refusal, until } from '../../../../test/support/until.js';
-import { callTool } from '../../../agent/src/testing/chat.js';
+import { callTool } from '#agent/testing/chat.js';
 import { withoutKeys } from '../keys.js';
 import { isPublicAddress } from './addresses.js';
 import { execTool } from './exec.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { Refusal, type FileTraits, type FileWrite } from '../../../../packages/patch/src/index.js';
+import { Refusal, type FileTraits, type FileWrite } from '#patch';
 import {
   countMissingFolders,
   systemMessage,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { Refusal, workspaceLimits } from '../../../../packages/patch/src/index.js';
+import { Refusal, workspaceLimits } from '#patch';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 

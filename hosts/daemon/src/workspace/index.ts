@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import { checkWrites, Refusal, type Workspace } from '../../../../packages/patch/src/index.js';
+import { checkWrites, Refusal, type Workspace } from '#patch';
 import { rollBack, traitsOf, writeAtomically } from './atomic-write.js';
 import { systemMessage, readText } from './files.js';
 import { Journal } from './journal.js';

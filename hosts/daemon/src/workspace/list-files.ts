@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { normalizePath, Refusal, workspaceLimits } from '../../../../packages/patch/src/index.js';
+import { normalizePath, Refusal, workspaceLimits } from '#patch';
 import { statOrNothing } from './files.js';
 import { resolveInside } from './resolve.js';
 

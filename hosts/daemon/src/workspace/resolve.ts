@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { normalizePath, Refusal } from '../../../../packages/patch/src/index.js';
+import { normalizePath, Refusal } from '#patch';
 import { errorCode, statOrNothing } from './files.js';
 
 export function isInside(folder: string, file: string): boolean {

@@ -5,8 +5,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { after, describe, it } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { createEngine } from '../../../../packages/core/src/index.js';
-import { withReview } from '../../../agent/src/review/index.js';
+import { createEngine } from '#core';
+import { withReview } from '#patch/review/review.js';
 import { openDiskWorkspace } from './index.js';
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'liveturn-workspace-'));

@@ -1,4 +1,4 @@
-import { mountWorkbench, type Backend } from '../../../workbench/src/index.js';
+import { mountWorkbench, type Backend } from '#workbench';
 import type { ModelChoice } from '../service.js';
 import { askForModel } from './model-dialog.js';
 import { WorkerClient } from './worker-client.js';

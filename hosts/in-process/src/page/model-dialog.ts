@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { askUser } from '../../../workbench/src/index.js';
+import { askUser } from '#workbench';
 import type { ModelChoice } from '../service.js';
 
 /** Gives the user's choice: a provider, or 'demo'. Undefined means that they cancelled. */

@@ -5,8 +5,8 @@ import {
   type DirectoryChange,
   type Host,
   type SessionDirectory,
-} from '../../../../packages/core/src/index.js';
-import { portHost } from '../../../../packages/sources/src/index.js';
+} from '#core';
+import { portHost } from '#sources';
 import { channelName, type About, type Envelope, type Service } from '../service.js';
 
 interface Call {

@@ -1,4 +1,4 @@
-import { createId, describeError } from '../../../../packages/core/src/index.js';
+import { createId, describeError } from '#core';
 import { channelName, servingLock, type Envelope } from '../service.js';
 import { startService } from './start-service.js';
 

@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
-import { CommandError, type DirectoryChange } from '../../../../packages/core/src/index.js';
-import { serveHost } from '../../../../packages/sources/src/index.js';
+import { CommandError, type DirectoryChange } from '#core';
+import { serveHost } from '#sources';
 import {
   createHub,
   createRoster,
@@ -9,10 +9,10 @@ import {
   providerModels,
   sampleProject,
   type Model,
-} from '../../../agent/src/index.js';
+} from '#agent';
 import type { About, Service } from '../service.js';
 import { openBrowserWorkspace } from '../workspace/index.js';
-import { openBrowserStore } from './browser-store.js';
+import { openBrowserStore } from '#hub';
 
 export interface Running {
   readonly service: Service;

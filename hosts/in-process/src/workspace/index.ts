@@ -1,9 +1,4 @@
-import {
-  memoryWorkspace,
-  normalizePath,
-  type FileWrite,
-  type Workspace,
-} from '../../../../packages/patch/src/index.js';
+import { memoryWorkspace, normalizePath, type FileWrite, type Workspace } from '#patch';
 
 const version = 1;
 const storeName = 'files';

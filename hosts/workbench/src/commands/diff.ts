@@ -1,5 +1,5 @@
-import type { Patch } from '../../../../packages/core/src/index.js';
-import { PatchReview } from '../../../../packages/elements/src/index.js';
+import type { Patch } from '#core';
+import { PatchReview } from '#elements';
 import { splitWord, type WorkbenchCommand } from './command.js';
 
 const usage = '[apply|undo] [N]';

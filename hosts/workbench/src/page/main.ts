@@ -1,5 +1,5 @@
 // The page that the daemon serves.
-import { connectDaemon } from '../../../../packages/sources/src/index.js';
+import { connectDaemon } from '#sources';
 import type { Backend } from '../backend.js';
 import { mountWorkbench } from '../mount.js';
 import { load, save } from '../state/saved.js';

@@ -6,7 +6,7 @@ import {
   type Session,
   type SessionDirectory,
   type SessionSummary,
-} from '../../../../packages/core/src/index.js';
+} from '#core';
 import { SessionList } from './session-list.js';
 
 export type LoopSummary = SessionSummary & { readonly loop: Loop };

@@ -1,8 +1,4 @@
-import {
-  createSession,
-  type Session,
-  type SessionDirectory,
-} from '../../../../packages/core/src/index.js';
+import { createSession, type Session, type SessionDirectory } from '#core';
 import { keepUnsent } from './unsent.js';
 
 /** What a command has to say. It shows above the composer, and is no part of the conversation. */

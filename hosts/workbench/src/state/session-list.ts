@@ -4,7 +4,7 @@ import {
   type SessionDirectory,
   type SessionQuery,
   type SessionSummary,
-} from '../../../../packages/core/src/index.js';
+} from '#core';
 
 const pageSize = 100;
 

@@ -1,4 +1,4 @@
-import type { Prompt, Session, UnsentPrompt } from '../../../../packages/core/src/index.js';
+import type { Prompt, Session, UnsentPrompt } from '#core';
 import { keysFrom, load, save } from './saved.js';
 
 interface Kept {

@@ -1,4 +1,4 @@
-import { describeError } from '../../../../packages/core/src/index.js';
+import { describeError } from '#core';
 import type { Backend } from '../backend.js';
 import { Loops } from './loops.js';
 import { Pane } from './pane.js';

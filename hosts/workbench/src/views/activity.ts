@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import type { SessionSummary } from '../../../../packages/core/src/index.js';
+import type { SessionSummary } from '#core';
 
 const words = { running: 'Running', waiting: 'Needs you' };
 

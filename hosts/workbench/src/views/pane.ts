@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { SendEvent } from '../../../../packages/elements/src/index.js';
+import type { SendEvent } from '#elements';
 import { commandsFor, runLine } from '../commands/index.js';
 import type { Pane } from '../state/pane.js';
 import { mostPanes, type Workbench } from '../state/workbench.js';

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { SessionSummary } from '../../../../packages/core/src/index.js';
+import type { SessionSummary } from '#core';
 import { download } from '../export.js';
 import { themes, thinkingModes } from '../state/preferences.js';
 import type { Workbench } from '../state/workbench.js';

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Attachment, NoticePart, PlanPart, SourcePart } from '../../../core/src/views.js';
-import { paths } from '../shared/icon-paths.js';
-import { checkPath, icon } from '../shared/icon.js';
-import type { StringsController } from '../strings/strings-controller.js';
+import type { Attachment, NoticePart, PlanPart, SourcePart } from '#core';
+import { paths } from '../controls/icon-paths.js';
+import { checkPath, icon } from '../controls/icons.js';
+import type { StringsController } from '../i18n/strings-controller.js';
 
 const planLooks = {
   pending: { path: paths.ring, label: 'planPending' },

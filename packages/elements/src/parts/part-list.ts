@@ -1,13 +1,13 @@
 import { html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { CustomPart, Part, TextPart, ToolPart } from '../../../core/src/views.js';
-import { SendEvent, type DisclosureEvent } from '../shared/events.js';
-import { paths } from '../shared/icon-paths.js';
-import { chevronPath, icon } from '../shared/icon.js';
-import { streamText } from '../shared/stream-text.js';
-import type { StringsController } from '../strings/strings-controller.js';
-import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
-import { isUnderway, kindOf, textOf } from '../tool-row/describe.js';
+import type { CustomPart, Part, TextPart, ToolPart } from '#core';
+import { SendEvent, type DisclosureEvent } from '../events.js';
+import { paths } from '../controls/icon-paths.js';
+import { chevronPath, icon } from '../controls/icons.js';
+import { streamText } from './stream-text.js';
+import type { StringsController } from '../i18n/strings-controller.js';
+import type { ThinkingMode } from '../components/thinking-strip/thinking-strip.js';
+import { isUnderway, kindOf, textOf } from '../components/tool-row/describe.js';
 import {
   renderCitations,
   renderFile,

@@ -1,4 +1,4 @@
-import type { Part, TextPart } from '../../../core/src/views.js';
+import type { Part, TextPart } from '#core';
 
 /**
  * Whether a text part carries on from the one before it. Some protocols cut a paragraph into

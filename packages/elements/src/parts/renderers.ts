@@ -1,7 +1,7 @@
 import { nothing, type ElementPart } from 'lit';
 import { AsyncDirective, directive } from 'lit/async-directive.js';
-import type { CustomPart } from '../../../core/src/views.js';
-import type { ToolCall } from '../tool-row/describe.js';
+import type { CustomPart } from '#core';
+import type { ToolCall } from '../components/tool-row/describe.js';
 
 export interface RendererHandle<Value> {
   /** Shows a newer value. Without it, the view is disposed of and made again. */

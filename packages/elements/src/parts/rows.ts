@@ -1,5 +1,5 @@
-import type { Part, SourcePart, TextPart, ToolPart } from '../../../core/src/views.js';
-import { kindOf } from '../tool-row/describe.js';
+import type { Part, SourcePart, TextPart, ToolPart } from '#core';
+import { kindOf } from '../components/tool-row/describe.js';
 import { continues } from './prose.js';
 
 export interface ToolGroup {

@@ -10,8 +10,8 @@ import {
   type NewMessage,
   type RunContext,
   type RunRequest,
-} from '../../../core/src/index.js';
-import type { AgentChat } from '../agent-chat/agent-chat.js';
+} from '#core';
+import type { AgentChat } from '../components/agent-chat/agent-chat.js';
 import { all, mount, one, painted, textOf, until } from './dom.js';
 
 export const text = (delta: string): AgentEvent => ({ type: 'message.delta', kind: 'text', delta });

@@ -3,7 +3,7 @@ import { StrictMode, createElement } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot, type Root } from 'react-dom/client';
 import { Subject } from 'rxjs';
-import { createSession, type AgentEvent, type Session } from '../../../core/src/index.js';
+import { createSession, type AgentEvent, type Session } from '#core';
 
 export { createContext, createElement as h, createRef, useContext, useState } from 'react';
 export { hydrateRoot } from 'react-dom/client';

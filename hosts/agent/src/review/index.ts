@@ -1,1 +1,0 @@
-export { withReview, type Proposer, type ReviewingEngine, type Verdict } from './review.js';

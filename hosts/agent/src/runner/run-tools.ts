@@ -1,0 +1,66 @@
+import { createId, describeError, type ToolPart } from '#core';
+import { ToolDenied, type Tool, type ToolContext } from '../tools/tool.js';
+
+export type RunScope = Omit<ToolContext, 'callId' | 'print'>;
+
+const onlyLooks = (tool: Tool | undefined): boolean =>
+  tool?.kind === 'read' || tool?.kind === 'search';
+
+async function perform(call: ToolPart, tools: readonly Tool[], scope: RunScope): Promise<unknown> {
+  const { callId, name } = call;
+  const tool = tools.find((known) => known.name === name);
+  if (!tool) {
+    throw new Error(
+      `There is no tool "${name}". The tools are: ${tools.map((known) => known.name).join(', ') || 'none'}.`,
+    );
+  }
+  if (call.input === null) throw new Error('The input was cut off, or is not valid JSON.');
+  const input = tool.parse ? tool.parse(call.input) : call.input;
+  if (tool.needsApproval) {
+    const answer = await scope.ask({ id: createId(), kind: 'approval', callId, name, input });
+    if (!answer.approved) throw new ToolDenied(answer.reason);
+  }
+  // Looking changes nothing, so it need not wait for the store, nor stop when that fails.
+  if (!onlyLooks(tool)) await scope.recorded();
+  scope.signal.throwIfAborted();
+  const print = (delta: string): void => scope.emit({ type: 'tool.output', callId, delta });
+  return tool.run(input, { ...scope, callId, print });
+}
+
+/** Events are plain JSON, whatever a tool returns. */
+const asJson = (value: unknown): unknown =>
+  typeof value === 'string' ? value : JSON.parse(JSON.stringify(value) ?? 'null');
+
+async function runCall(call: ToolPart, tools: readonly Tool[], scope: RunScope): Promise<void> {
+  const end = { type: 'tool.end', callId: call.callId } as const;
+  try {
+    scope.emit({ ...end, output: asJson(await perform(call, tools, scope)) });
+  } catch (thrown) {
+    scope.signal.throwIfAborted();
+    if (thrown instanceof ToolDenied) {
+      return scope.emit({ ...end, state: 'denied', error: thrown.message || undefined });
+    }
+    const { message, code } = describeError(thrown);
+    scope.emit({ ...end, error: message });
+    // With nothing being recorded, the agent must not go on trying to act.
+    if (code === 'storage') throw thrown;
+  }
+}
+
+/** Runs one model call's tools. A call that may change something waits for all before it. */
+export async function runTools(
+  calls: readonly ToolPart[],
+  tools: readonly Tool[],
+  scope: RunScope,
+): Promise<void> {
+  const groups: ToolPart[][] = [];
+  let canJoin = false;
+  for (const call of calls) {
+    const tool = tools.find(({ name }) => name === call.name);
+    const isConcurrent = onlyLooks(tool) || tool?.kind === 'agent';
+    if (isConcurrent && canJoin) groups.at(-1)?.push(call);
+    else groups.push([call]);
+    canJoin = isConcurrent;
+  }
+  for (const group of groups) await Promise.all(group.map((call) => runCall(call, tools, scope)));
+}

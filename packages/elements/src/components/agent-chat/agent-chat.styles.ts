@@ -1,0 +1,79 @@
+import { css } from 'lit';
+import { token } from '../../theme/tokens.js';
+
+export const agentChatStyles = css`
+  :host {
+    display: flex;
+    flex-direction: column;
+    block-size: 100%;
+    min-inline-size: 0;
+    max-inline-size: 100%;
+    min-block-size: 0;
+    background: ${token.background};
+  }
+
+  /*
+   * The layout is here, where the page's rules for the host cannot undo it. The percentages count
+   * only when the host has been given a height. Otherwise this box gives it one.
+   */
+  .frame {
+    display: flex;
+    flex: auto;
+    flex-direction: column;
+    block-size: 36rem;
+    min-block-size: 100%;
+    max-block-size: 100%;
+    contain: size;
+    contain-intrinsic-inline-size: min(30rem, 100vw - 2rem);
+  }
+
+  .header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 12px;
+    min-block-size: 44px;
+    padding-inline: 16px 10px;
+    border-block-end: 1px solid ${token.border};
+  }
+
+  .end {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 4px;
+    margin-inline-start: auto;
+  }
+
+  chat-transcript {
+    flex: 1 1 0;
+    min-block-size: min(4rem, 12%);
+  }
+
+  .dock {
+    display: flex;
+    flex-direction: column;
+    inline-size: 100%;
+    max-inline-size: calc(${token.columnWidth} + 32px);
+    min-block-size: 0;
+    margin-inline: auto;
+    padding: 0 16px 16px;
+  }
+
+  /* In a short window the panel gives way, and then the cards, so that Stop stays in view. */
+  slot[name='panel'],
+  .decisions {
+    display: block;
+    min-block-size: 0;
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
+
+  slot[name='panel'] {
+    flex-shrink: 10000;
+  }
+
+  .notice {
+    margin-block-end: 8px;
+  }
+`;

@@ -1,0 +1,165 @@
+import { html, nothing } from 'lit';
+import { property } from 'lit/decorators.js';
+import { AgentSession } from '../agent-session/agent-session.js';
+import { isWorking } from '../../controllers/run-state.js';
+import { SessionController } from '../../controllers/session-controller.js';
+import { messagePartNames } from '../chat-transcript/message-list.js';
+import { renderNotice } from '../../parts/asides.js';
+import { noticeStyles } from '../../parts/parts.styles.js';
+import type { Renderers } from '../../parts/renderers.js';
+import type { SlashCommand } from '../prompt-composer/completions.js';
+import { iconButton } from '../../controls/buttons.js';
+import { PauseEvent } from '../../events.js';
+import { FitController, fitStyles } from '../../controllers/fit-controller.js';
+import { paths } from '../../controls/icon-paths.js';
+import { isTouchOnly } from '../../controls/keys.js';
+import { StringsController } from '../../i18n/strings-controller.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { controlStyles } from '../../theme/controls.styles.js';
+import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
+import { agentChatStyles } from './agent-chat.styles.js';
+import { SourceController } from './source-controller.js';
+
+/**
+ * A whole chat in one tag. It fills the height that its parent gives it, and is 36 rem tall
+ * otherwise, or as tall as a `max-height` around it allows. The events and CSS parts of the
+ * elements in it all reach the page.
+ *
+ * @element agent-chat
+ * @slot header-start - At the start of the header, such as a title.
+ * @slot header-end - At the end of the header, such as a menu.
+ * @slot empty - Replaces what an empty conversation shows.
+ * @slot panel - Above the composer.
+ * @slot tools - In the composer, beside the attachment button.
+ * @slot status - Replaces the `turn-status`.
+ * @slot composer - Replaces the `prompt-composer`.
+ * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself.
+ * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
+ * @fires {AnswerEvent} lt-answer - The user answers a request for approval. Cancelable.
+ * @fires {CommandEvent} lt-command - The user asks for anything else. Cancelable.
+ * @fires {PauseEvent} lt-pause - The reader paused or resumed the display.
+ * @csspart header - The header.
+ * @csspart transcript - The `chat-transcript`.
+ * @csspart dock - All that is beneath the transcript.
+ */
+export class AgentChat extends AgentSession {
+  static override styles = [baseStyles, controlStyles, noticeStyles, fitStyles, agentChatStyles];
+
+  /**
+   * A backend to talk to, when no `session` is set. An `http(s)` or relative address is sent the
+   * conversation, and its answer is decoded. A `ws(s)` address is a liveturn daemon.
+   */
+  @property() src: string | undefined;
+  /** Opens everything, and shows raw commands. */
+  @property({ type: Boolean }) verbose = false;
+  /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
+  @property() thinking: ThinkingMode = 'auto';
+  /** Holds the transcript still. Events go on arriving, and Stop and approvals still work. */
+  @property({ type: Boolean, reflect: true }) paused = false;
+  /** Shown while the composer is empty. */
+  @property() placeholder: string | undefined;
+  /** The types of file to take, as for a file input. By default, any. */
+  @property() accept = '';
+  /** The application's slash commands, for completion. */
+  @property({ attribute: false }) commands: readonly SlashCommand[] = [];
+  /** The application's own views of tool calls and data, by name. */
+  @property({ attribute: false }) renderers: Renderers | undefined;
+
+  readonly #strings = new StringsController(this);
+  readonly #source = new SourceController(this);
+  readonly #chat = new SessionController(this, {
+    watch: (state) => [state.problem, state.connection, isWorking(state)],
+  });
+
+  constructor() {
+    super();
+    new FitController(this, '.frame');
+  }
+
+  /** Puts the caret in the composer. */
+  override focus(options?: FocusOptions): void {
+    if (!this.hasUpdated) return void this.updateComplete.then(() => this.focus(options));
+    const replacement = this.querySelector<HTMLElement>(':scope > [slot=composer]');
+    (replacement ?? this.renderRoot.querySelector('prompt-composer'))?.focus(options);
+  }
+
+  protected override get opening(): Promise<void> | undefined {
+    return this.#source.opening;
+  }
+
+  protected override render(): unknown {
+    const { problem = this.#source.problem, connection = 'closed' } = this.#chat.state ?? {};
+    const level = connection === 'closed' ? 'error' : 'warning';
+    // A slot that is passed on always counts as filled, and would hide the default.
+    const hasEmptyState = !!this.querySelector(':scope > [slot=empty]');
+    const emptySlot = html`<slot
+      name="empty"
+      slot=${hasEmptyState ? 'empty' : 'unused'}
+      @slotchange=${() => this.requestUpdate()}
+    ></slot>`;
+    return html`<div class="frame">
+      <div class="header" part="header">
+        <slot name="header-start"></slot>
+        <slot name="status"
+          ><turn-status exportparts="spinner,totals,connection"></turn-status
+        ></slot>
+        <span class="end">${this.#renderPause()}<slot name="header-end"></slot></span>
+      </div>
+      <chat-transcript
+        part="transcript"
+        exportparts="scroller,message,jump,${messagePartNames}"
+        .verbose=${this.verbose}
+        .thinking=${this.thinking}
+        .renderers=${this.renderers}
+        .paused=${this.paused}
+        @lt-pause=${({ paused }: PauseEvent) => (this.paused = paused)}
+        @lt-send=${this.#returnFocus}
+        >${emptySlot}</chat-transcript
+      >
+      <div class="dock" part="dock">
+        <tool-activity></tool-activity>
+        <div role="alert">
+          ${problem ? renderNotice({ level, text: problem }, this.#strings) : nothing}
+        </div>
+        <slot name="panel"></slot>
+        <div class="decisions">
+          <patch-review exportparts="review-card,allow-all"></patch-review>
+          <approval-card
+            exportparts="approval,button"
+            @lt-answer=${this.#returnFocus}
+          ></approval-card>
+        </div>
+        <slot name="composer">
+          <prompt-composer
+            exportparts="composer,input,send,stop,completions,attachment,queue,unsent,action,button"
+            .commands=${this.commands}
+            .placeholder=${this.placeholder}
+            .accept=${this.accept}
+            ><slot name="tools" slot="tools"></slot
+          ></prompt-composer>
+        </slot>
+      </div>
+    </div>`;
+  }
+
+  protected override firstUpdated(): void {
+    if (this.autofocus) this.focus({ preventScroll: true });
+  }
+
+  readonly #returnFocus = (): void => {
+    if (!isTouchOnly()) this.focus();
+  };
+
+  #renderPause(): unknown {
+    const { paused } = this;
+    if (!paused && !isWorking(this.#chat.state)) return nothing;
+    const toggle = (): void => {
+      this.paused = !paused;
+      this.dispatchEvent(new PauseEvent(this.paused));
+      // The button goes when the run ends, and would take the focus with it.
+      if (paused) this.#returnFocus();
+    };
+    const label = this.#strings.text(paused ? 'resume' : 'pause');
+    return iconButton(paused ? paths.play : paths.pause, `${label} (Alt+P)`, toggle);
+  }
+}

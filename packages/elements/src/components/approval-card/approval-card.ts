@@ -1,0 +1,138 @@
+import { html, LitElement, nothing } from 'lit';
+import { property } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import { keyed } from 'lit/directives/keyed.js';
+import type { Answer, ApprovalAsk, ApprovalOption, Session, SessionState } from '#core';
+import { approvalsOf } from '../../controllers/run-state.js';
+import { SessionController } from '../../controllers/session-controller.js';
+import { textButton } from '../../controls/buttons.js';
+import { AnswerEvent } from '../../events.js';
+import { paths } from '../../controls/icon-paths.js';
+import { icon } from '../../controls/icons.js';
+import { lacksBodies } from '../../controllers/lazy-body.js';
+import { StringsController } from '../../i18n/strings-controller.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { controlStyles } from '../../theme/controls.styles.js';
+import { renderDiff, renderInput } from '../tool-row/call-details.js';
+import { callDetailsStyles } from '../tool-row/call-details.styles.js';
+import { callsIn } from '../tool-row/describe.js';
+import { approvalCardStyles } from './approval-card.styles.js';
+
+const labels = {
+  'allow-once': 'allowOnce',
+  'allow-always': 'allowAlways',
+  'reject-once': 'rejectOnce',
+  'reject-always': 'rejectAlways',
+} as const;
+
+type Choice = Omit<ApprovalOption, 'id'> & { readonly answer: Answer };
+
+function choicesOf({ options }: ApprovalAsk): Choice[] {
+  if (options?.length)
+    return options.map((option) => ({ ...option, answer: { optionId: option.id } }));
+  return [
+    { kind: 'allow-once', answer: { approved: true } },
+    { kind: 'reject-once', answer: { approved: false } },
+  ];
+}
+
+/** Characters that reorder or hide text would make a command look like another. */
+const revealControls = (text: string): string =>
+  text.replace(
+    /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+/**
+ * Asks for permission, with the host's own options and all of what is being allowed. In a session
+ * it shows the oldest request that waits, from any depth of sub-agent, or nothing.
+ *
+ * @element approval-card
+ * @fires {AnswerEvent} lt-answer - The user chose an option. Cancelable.
+ * @csspart approval - The card.
+ * @csspart button - Each option.
+ */
+export class ApprovalCard extends LitElement {
+  static override styles = [baseStyles, controlStyles, callDetailsStyles, approvalCardStyles];
+
+  /** The session to answer, in place of the one around it. */
+  @property({ attribute: false }) session: Session | undefined;
+  /** The request to show, in place of the session's. */
+  @property({ attribute: false }) ask: ApprovalAsk | undefined;
+
+  readonly #strings = new StringsController(this);
+  readonly #chat: SessionController = new SessionController(this, {
+    watch: (state) => this.#requestsOf(state),
+  });
+  /** The request whose answer is on its way to the host. */
+  #answering: string | undefined;
+
+  protected override render(): unknown {
+    const { state } = this.#chat;
+    const [ask, ...others] = this.ask ? [this.ask] : this.#requestsOf(state);
+    if (!ask) return nothing;
+    // Some protocols name only the call, which then says what is being allowed.
+    const call = callsIn(state?.conversation.live?.parts ?? []).findLast(
+      ({ callId }) => callId === ask.callId,
+    );
+    const { name = call?.name, input = call?.input, diffs = call?.diffs } = ask;
+    // New buttons for each request, so that a key held down cannot answer one that is unseen.
+    return keyed(ask.id, this.#renderCard({ ...ask, name, input, diffs }, others.length));
+  }
+
+  /** A request that is also a patch is for `patch-review`, unless that cannot draw it. */
+  #requestsOf(state: SessionState | undefined): ApprovalAsk[] {
+    const isReviewed = state?.capabilities.patches && customElements.get('patch-review');
+    const patches = isReviewed ? state.conversation.patches : [];
+    return approvalsOf(state).filter(
+      (ask) => !patches.some(({ id }) => id === ask.id) || lacksBodies(this),
+    );
+  }
+
+  #renderCard(ask: ApprovalAsk, waiting: number): unknown {
+    const strings = this.#strings;
+    const { title, name, detail, input, diffs } = ask;
+    const { refusal } = this.#chat;
+    const heading =
+      title ?? (name ? strings.text('allowTool', { name }) : strings.text('approval'));
+    const inputView = input == null ? nothing : renderInput(input, revealControls);
+    const subject = diffs?.length ? guard([diffs], () => diffs.map(renderDiff)) : inputView;
+    return html`<div
+      class="card"
+      part="approval"
+      role="group"
+      aria-label=${strings.text('approval')}
+    >
+      <div class="heading">
+        ${icon(paths.shield)}<bdi id="title">${heading}</bdi>
+        ${waiting > 0 ? html`<span>${strings.text('moreWaiting', { count: waiting })}</span>` : nothing}
+      </div>
+      ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
+      ${
+        subject === nothing
+          ? nothing
+          : html`<div class="subject" tabindex="0" role="group" aria-labelledby="title">
+              ${subject}
+            </div>`
+      }
+      ${refusal ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}
+      <div class="options">
+        ${choicesOf(ask).map(({ kind, label, answer }) => {
+          const choose = (event: Event): void => {
+            // The second half of a double click would land on the next request.
+            if ((event as MouseEvent).detail < 2) void this.#answer(ask.id, answer);
+          };
+          return textButton(label ?? strings.text(labels[kind]), choose, kind === 'allow-once');
+        })}
+      </div>
+    </div>`;
+  }
+
+  async #answer(askId: string, answer: Answer): Promise<void> {
+    if (this.#answering === askId) return;
+    this.#answering = askId;
+    const intent = new AnswerEvent(askId, answer);
+    await this.#chat.request(intent, (session) => session.answer(askId, answer));
+    this.#answering = undefined;
+  }
+}

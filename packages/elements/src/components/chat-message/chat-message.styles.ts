@@ -1,0 +1,96 @@
+import { css } from 'lit';
+import { token } from '../../theme/tokens.js';
+
+export const chatMessageStyles = css`
+  .user {
+    display: flex;
+    flex-direction: column;
+    align-items: end;
+  }
+
+  .bubble {
+    max-inline-size: 85%;
+    padding: 8px 12px;
+    /* Forced colours show this border in place of the background. */
+    border: 1px solid transparent;
+    border-radius: ${token.radius};
+    background: ${token.raised};
+    overflow-wrap: anywhere;
+    unicode-bidi: plaintext;
+    white-space: pre-wrap;
+  }
+
+  .files {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: end;
+    justify-content: end;
+    gap: 6px;
+    margin-block-end: 6px;
+  }
+
+  .files .picture {
+    max-block-size: 160px;
+  }
+
+  .system stream-message {
+    color: ${token.textMuted};
+    font-size: ${token.fontSizeSmall};
+  }
+
+  .parts:has(*) + .notice {
+    margin-block-start: ${token.panelGap};
+  }
+
+  .interrupted {
+    margin: 4px 0 0;
+    color: ${token.textFaint};
+    font-size: ${token.fontSizeSmall};
+  }
+
+  /* The row is always there, so that nothing shifts when its buttons come. */
+  .actions {
+    position: relative;
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    min-block-size: 24px;
+    margin-block-start: 2px;
+    color: ${token.textFaint};
+    font-size: ${token.fontSizeCode};
+    font-variant-numeric: tabular-nums;
+    user-select: none;
+  }
+
+  .tools,
+  .versions {
+    display: flex;
+    align-items: center;
+  }
+
+  :not(.user) > .actions {
+    margin-inline-start: -6px;
+  }
+
+  @media not (pointer: coarse) {
+    .actions .icon-button {
+      min-block-size: 24px;
+    }
+  }
+
+  .summary {
+    margin-inline-start: auto;
+  }
+
+  @media (hover: hover) {
+    :host(:not(:hover, :focus-within)) .tools {
+      opacity: var(--_resting-actions, 1);
+    }
+  }
+
+  @media (pointer: coarse) {
+    .actions {
+      min-block-size: 40px;
+    }
+  }
+`;

@@ -1,0 +1,257 @@
+import { html, LitElement, nothing } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Command, NewMessage, Session } from '#core';
+import { approvalsOf } from '../../controllers/run-state.js';
+import { SessionController } from '../../controllers/session-controller.js';
+import type { MessageOwner } from '../chat-message/chat-message.js';
+import { renderSuggestions } from '../../parts/asides.js';
+import { suggestionStyles } from '../../parts/parts.styles.js';
+import type { Renderers } from '../../parts/renderers.js';
+import { textButton } from '../../controls/buttons.js';
+import { PauseEvent, SendEvent } from '../../events.js';
+import { FitController, fitStyles } from '../../controllers/fit-controller.js';
+import { paths } from '../../controls/icon-paths.js';
+import { icon } from '../../controls/icons.js';
+import { StringsController } from '../../i18n/strings-controller.js';
+import { agentAccent } from '../../theme/accent.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { controlStyles } from '../../theme/controls.styles.js';
+import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
+import { Announcer } from './announcer.js';
+import { chatTranscriptStyles } from './chat-transcript.styles.js';
+import { actionOf } from './keys.js';
+import { MessageList } from './message-list.js';
+import { shownFromMessages, shownFromState } from './shown.js';
+import { TailController, type TailParts } from './tail-controller.js';
+
+/**
+ * The conversation. It follows the tail until the reader scrolls up, and stays fast at any length.
+ * The CSS parts of `chat-message` are exported too.
+ *
+ * @element chat-transcript
+ * @slot empty - Replaces what an empty conversation shows.
+ * @fires {SendEvent} lt-send - An edit or a suggestion is sent. Cancelable.
+ * @fires {CommandEvent} lt-command - Another reply, version or page of history is wanted. Cancelable.
+ * @fires {PauseEvent} lt-pause - The reader paused or resumed the display.
+ * @csspart scroller - The box that scrolls.
+ * @csspart message - Each message.
+ * @csspart jump - The control that returns to the tail.
+ */
+export class ChatTranscript extends LitElement {
+  static override styles = [
+    baseStyles,
+    controlStyles,
+    suggestionStyles,
+    fitStyles,
+    chatTranscriptStyles,
+  ];
+
+  /** The session to show, in place of the one around it. */
+  @property({ attribute: false }) session: Session | undefined;
+  /** The messages to show, in place of a session's. They are matched by `id`. */
+  @property({ attribute: false }) messages: readonly NewMessage[] | undefined;
+  /** The last of `messages` is still being written. */
+  @property({ type: Boolean }) streaming = false;
+  /** Offers to edit and regenerate `messages`. A session says for itself whether it can. */
+  @property({ type: Boolean }) editable = false;
+  /** Holds the display still. Events go on arriving, and show when it resumes. */
+  @property({ type: Boolean, reflect: true }) paused = false;
+  /** Opens everything, and shows raw commands. */
+  @property({ type: Boolean }) verbose = false;
+  /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
+  @property() thinking: ThinkingMode = 'auto';
+  /** The application's own views of tool calls and data, by name. */
+  @property({ attribute: false }) renderers: Renderers | undefined;
+
+  readonly #strings = new StringsController(this);
+  readonly #announcer = new Announcer(this.#strings);
+  readonly #list = new MessageList(this, this.#strings);
+  readonly #chat = new SessionController(this, {
+    onKey: (event) => this.#onKey(event),
+    onSend: () => this.jumpToLatest(),
+    // Whoever presses Stop must see that it worked.
+    onStop: () => this.#setPaused(false),
+  });
+  readonly #tail = new TailController(
+    this,
+    () => ({
+      scroller: this.#find('.scroller'),
+      floor: this.#find('.floor'),
+      content: this.#find('.content'),
+    }),
+    (parts) => this.#lookAround(parts),
+  );
+  readonly #owner: MessageOwner = {
+    send: (prompt) => this.#send(prompt),
+    dispatch: (command) => this.#dispatch(command),
+    isHeld: () => !this.#tail.isFollowing,
+  };
+  #current = shownFromState(undefined, undefined);
+  #shownSession: Session | undefined;
+  /** The first message at the time that older ones were last asked for. */
+  #askedBefore: string | undefined;
+
+  constructor() {
+    super();
+    new FitController(this, '.scroller');
+  }
+
+  /** Returns to the tail and follows it, resuming a paused display. */
+  jumpToLatest(): void {
+    this.#setPaused(false);
+    this.#tail.follow();
+  }
+
+  protected override willUpdate(): void {
+    const { state, session } = this.#chat;
+
+    this.#current = this.messages
+      ? shownFromMessages(this.messages, this.streaming)
+      : shownFromState(state, this.#current);
+    this.#announcer.notice(this.#current, approvalsOf(state)[0]);
+    const isAnother = session !== this.#shownSession;
+    this.#shownSession = session;
+    if (isAnother) {
+      this.#list.forget();
+      this.#tail.follow();
+    }
+
+    if (!this.paused || isAnother || !this.hasUpdated) this.#list.show(this.#current);
+  }
+
+  protected override render(): unknown {
+    const { verbose, thinking, renderers } = this;
+    const settings = { verbose, thinking, renderers, editable: this.#isEditable };
+    const { refusal, state } = this.#chat;
+    return html`
+      <div
+        class="scroller"
+        part="scroller"
+        role="log"
+        aria-live="off"
+        aria-label=${this.#strings.text('conversation')}
+        tabindex="0"
+        ${agentAccent(state?.conversation.info.accent)}
+      >
+        <div class="floor">
+          ${this.#renderOlder()}
+          <div class="content" @click=${{ handleEvent: this.#holdForReader, capture: true }}>
+            ${this.#list.render(settings, this.#owner)}
+          </div>
+        </div>
+        ${this.#list.isEmpty ? this.#renderEmpty() : nothing}
+      </div>
+      <div class="overlay" data-chrome>
+        ${refusal ? html`<p class="pill refusal" role="alert">${refusal}</p>` : nothing}
+        ${this.#renderJump()}
+      </div>
+      ${this.#announcer.render()}
+    `;
+  }
+
+  get #isEditable(): boolean {
+    const { state } = this.#chat;
+    if (this.messages || !state) return this.editable && !this.streaming;
+    const { capabilities, conversation, connection } = state;
+    return !!capabilities.branches && !conversation.run && connection !== 'closed';
+  }
+
+  /** The first message, if the host has some from before it. */
+  get #oldestId(): string | undefined {
+    const conversation = this.messages ? undefined : this.#chat.state?.conversation;
+    return conversation?.hasOlder ? conversation.messages[0]?.id : undefined;
+  }
+
+  #renderEmpty(): unknown {
+    const strings = this.#strings;
+    const { connection, conversation } = this.#chat.state ?? {};
+    if (connection === 'connecting' && !this.messages) {
+      return html`<div class="empty"><p>${strings.text('loading')}</p></div>`;
+    }
+    const send = (text: string): void => this.#send(new SendEvent(text));
+    return html`<div class="empty">
+      <slot name="empty">
+        <p class="title">${strings.text('emptyTitle')}</p>
+        <p dir="auto">${conversation?.info.greeting || strings.text('emptyHint')}</p>
+        ${renderSuggestions(conversation?.info.suggestions ?? [], strings, send)}
+      </slot>
+    </div>`;
+  }
+
+  #renderOlder(): unknown {
+    if (this.#oldestId === undefined) return nothing;
+    const button = textButton(this.#strings.text('loadOlder'), () => this.#loadOlder());
+    return html`<div class="older" data-chrome>${button}</div>`;
+  }
+
+  #renderJump(): unknown {
+    const strings = this.#strings;
+    const { linesAbove } = this.#tail;
+    if (!this.paused && linesAbove === 0) return nothing;
+    const jump = (): void => {
+      this.#keepFocus();
+      this.jumpToLatest();
+    };
+    return html`<button class="pill" part="jump" aria-keyshortcuts="PageDown End" @click=${jump}>
+      <span>${strings.text(this.paused ? 'paused' : 'linesAbove', { count: linesAbove })}</span>
+      <b>${strings.text(this.paused ? 'resume' : 'jumpToLatest')}</b>
+      ${icon(this.paused ? paths.play : paths.arrowDown)}
+    </button>`;
+  }
+
+  #lookAround({ scroller, content }: TailParts): void {
+    this.#list.wakeNear(scroller, content);
+    const isUnasked = this.#oldestId !== undefined && this.#oldestId !== this.#askedBefore;
+    if (isUnasked && !this.paused && scroller.scrollTop < scroller.clientHeight) this.#loadOlder();
+  }
+
+  #loadOlder(): void {
+    const before = (this.#askedBefore = this.#oldestId);
+    if (before !== undefined) void this.#chat.dispatch({ type: 'history.load', before });
+  }
+
+  /** Something that the reader opens must stay where it is, and not be pushed up by what it shows. */
+  readonly #holdForReader = (event: Event): void => {
+    const isOpener = (target: EventTarget): boolean =>
+      target instanceof HTMLElement && target.ariaExpanded === 'false';
+    if (!this.#current.isStreaming && event.composedPath().some(isOpener)) this.#tail.release();
+  };
+
+  #onKey(event: KeyboardEvent): void {
+    const action = actionOf(event);
+    if (action === 'scroll-up') return this.#tail.releaseForUpward(event);
+    if (action) event.preventDefault();
+    if (action === 'jump') this.jumpToLatest();
+    if (action === 'start') this.#tail.showStart();
+    if (action === 'pause') this.#setPaused(!this.paused);
+    if (action === 'details') this.#list.toggleDetails();
+    if (action === 'previous' || action === 'next')
+      this.#list.moveFocus(action === 'next' ? 1 : -1);
+  }
+
+  #setPaused(paused: boolean): void {
+    if (paused === this.paused) return;
+    this.paused = paused;
+    this.dispatchEvent(new PauseEvent(paused));
+  }
+
+  #send(prompt: SendEvent): void {
+    this.#keepFocus();
+    void this.#chat.send(prompt);
+  }
+
+  #dispatch(command: Command): void {
+    this.#keepFocus();
+    if (command.type === 'regenerate') this.jumpToLatest();
+    void this.#chat.dispatch(command);
+  }
+
+  /** The control that was used is about to go, and the chat's keys need the focus to stay in it. */
+  #keepFocus(): void {
+    if (this.matches(':focus-within')) this.#find('.scroller').focus({ preventScroll: true });
+  }
+
+  #find(selector: string): HTMLElement {
+    return this.renderRoot.querySelector(selector) as HTMLElement;
+  }
+}

@@ -1,0 +1,139 @@
+import { html, LitElement, noChange, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { loadedGrammar, loadGrammar, type Grammar } from '#markdown';
+import { checkPath, copyPath, icon } from '../../controls/icons.js';
+import { markdownStrings } from '../../i18n/markdown.js';
+import { OwnStringsController } from '../../i18n/own-strings-controller.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { codeBlockStyles } from './code-block.styles.js';
+import { CodeLines } from './code-lines.js';
+import { GrowingText } from './growing-text.js';
+import { syntaxStyles } from './syntax.styles.js';
+
+const COPY_NOTICE_MS = 2000;
+
+/**
+ * Shows code that may still be growing, highlighted, with its language and a copy button.
+ *
+ * @element code-block
+ * @csspart code-header - The bar with the language and the copy button.
+ * @csspart code - The scrolling `pre`.
+ */
+export class CodeBlock extends LitElement {
+  static override styles = [baseStyles, syntaxStyles, codeBlockStyles];
+
+  // Decorators would not fit in the size budget of stream-message.
+  static override properties = {
+    code: {},
+    language: {},
+    fold: { type: Number },
+    isExpanded: { state: true },
+    copyNotice: { state: true },
+  };
+
+  /** The whole code so far. */
+  get code(): string {
+    return this.#source.value;
+  }
+  set code(code: string) {
+    this.#source.value = String(code ?? '');
+  }
+
+  /** A language's name or alias, or a file's name. Code in an unknown language stays plain. */
+  language = '';
+
+  /** Lines shown before the rest folds away. `0` never folds. */
+  fold = 8;
+
+  private isExpanded = false;
+  private copyNotice?: 'codeCopied' | 'codeCopyFailed';
+
+  readonly #strings = new OwnStringsController(this, markdownStrings);
+  readonly #source = new GrowingText();
+  #lines?: CodeLines;
+  #grammar?: Grammar;
+  #loading?: Promise<void>;
+  /** Whether this update only adds code, so that what is drawn around it can stay. */
+  #isFrameCurrent = false;
+  #noticeTimer?: ReturnType<typeof setTimeout>;
+
+  /** Adds to the end of `code`, at a cost that does not grow with it. */
+  appendText(delta: string): void {
+    this.#source.append(delta);
+    this.requestUpdate();
+  }
+
+  get #surplusLines(): number {
+    return this.fold > 0 ? Math.max(0, (this.#lines?.count ?? 0) - this.fold) : 0;
+  }
+
+  protected override async getUpdateComplete(): Promise<boolean> {
+    await super.getUpdateComplete();
+    await this.#loading;
+    return super.getUpdateComplete();
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    const language = this.language ?? '';
+    const grammar = (!changed.has('language') && this.#grammar) || loadedGrammar(language);
+    if (changed.has('language') && !grammar) {
+      this.#loading = loadGrammar(language).then((loaded) => loaded && this.requestUpdate());
+    }
+    const lines = (this.#lines ??= new CodeLines());
+    const surplusBefore = this.#surplusLines;
+    const { text, replaced } = this.#source.take();
+    if (replaced || grammar !== this.#grammar) lines.replace(this.code, grammar);
+    else if (text) lines.append(text);
+    this.#grammar = grammar;
+    this.#isFrameCurrent =
+      text !== '' && changed.size === 0 && this.#surplusLines === surplusBefore;
+  }
+
+  protected override render(): TemplateResult | typeof noChange {
+    if (this.#isFrameCurrent) return noChange;
+    const { isExpanded, copyNotice } = this;
+    const strings = this.#strings;
+    const surplusLines = this.#surplusLines;
+    const isFolded = surplusLines > 0 && !isExpanded;
+    const copyLabel = strings.text('copyCode');
+    // prettier-ignore
+    return html`<div class="header" part="code-header" data-chrome>
+        <span class="language">${this.language}</span>
+        <span role="status">${copyNotice ? strings.text(copyNotice) : nothing}</span>
+        <button class="copy" aria-label=${copyLabel} title=${copyLabel} @click=${this.#copy}>${icon(copyNotice === 'codeCopied' ? checkPath : copyPath)}</button>
+      </div><pre part="code" dir="ltr" tabindex="0" translate="no" class=${isFolded ? 'folded' : nothing}>${this.#lines?.element}</pre>${
+        surplusLines > 0
+          ? html`<button class="fold" data-chrome aria-expanded=${isExpanded} @click=${this.#toggle}>${
+              isExpanded ? strings.text('fewerLines') : strings.text('moreLines', { count: surplusLines })
+            }</button>`
+          : nothing
+      }`;
+  }
+
+  protected override firstUpdated(): void {
+    // Folded lines are clipped, not removed. Find-in-page or a selection that reaches them scrolls.
+    const code = this.#lines?.element;
+    code?.addEventListener('scroll', () => (this.isExpanded ||= code.scrollTop > 0));
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (changed.has('fold')) this.#lines?.element.style.setProperty('--_fold', String(this.fold));
+  }
+
+  async #toggle({ currentTarget }: Event): Promise<void> {
+    this.isExpanded = !this.isExpanded;
+    if (this.isExpanded) return;
+    await this.updateComplete;
+    (currentTarget as Element).scrollIntoView({ block: 'nearest' });
+  }
+
+  async #copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(this.code);
+      this.copyNotice = 'codeCopied';
+    } catch {
+      this.copyNotice = 'codeCopyFailed';
+    }
+    clearTimeout(this.#noticeTimer);
+    this.#noticeTimer = setTimeout(() => (this.copyNotice = undefined), COPY_NOTICE_MS);
+  }
+}

@@ -1,0 +1,192 @@
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import type { Patch } from '#core';
+import { parsePatch, type PatchPart } from '#patch';
+import type { ExcludeEvent } from '../diff-panel/events.js';
+import { iconButton } from '../../controls/buttons.js';
+import { chevronPath } from '../../controls/icons.js';
+import type { Body } from '../../controllers/lazy-body.js';
+import type { StringsController } from '../../i18n/strings-controller.js';
+import { controlStyles } from '../../theme/controls.styles.js';
+import { decisionOf, keys, type Decision } from './keys.js';
+import type { PatchReview } from './patch-review.js';
+import { patchReviewStyles } from './patch-review.styles.js';
+import type { ReviewQueue } from './review-queue.js';
+
+/** What a `patch-review` draws, and the decisions that are made in it. */
+export class Card implements Body, ReactiveController {
+  readonly styles = [controlStyles, patchReviewStyles];
+
+  readonly #host: PatchReview;
+  readonly #queue: ReviewQueue;
+  readonly #strings: StringsController;
+  /** What the reader has left out of each patch, by its id. */
+  readonly #exclusions = new Map<string, readonly PatchPart[]>();
+  #counted = { text: '', files: 0 };
+  #isBusy = false;
+  #hadFocus = false;
+  #focusCameFrom: HTMLElement | undefined;
+  /** The patch that the session controller's refusal is about. */
+  #lastDecided: string | undefined;
+
+  constructor(host: PatchReview, queue: ReviewQueue, strings: StringsController) {
+    this.#host = host;
+    this.#queue = queue;
+    this.#strings = strings;
+    host.addController(this);
+  }
+
+  hostUpdate(): void {
+    this.#hadFocus = Boolean(this.#host.shadowRoot?.activeElement);
+  }
+
+  hostUpdated(): void {
+    const root = this.#host.shadowRoot;
+    if (!this.#hadFocus || root?.activeElement) return;
+    // The control that had focus is gone. The next card takes it, or else it goes back.
+    (root?.querySelector<HTMLElement>('.card') ?? this.#focusCameFrom)?.focus();
+  }
+
+  render(): TemplateResult {
+    const { current, allowsAll } = this.#queue;
+    return html`${current ? this.#renderCard(current) : nothing}
+    ${allowsAll ? this.#renderAllowAll() : nothing}`;
+  }
+
+  #renderCard(patch: Patch): TemplateResult {
+    const strings = this.#strings;
+    const title = strings.text('reviewTitle', { number: patch.number });
+    const excluded = this.#exclusions.get(patch.id) ?? [];
+    const refusal = this.#lastDecided === patch.id ? this.#queue.chat.refusal : undefined;
+    const problem = refusal ?? (patch.status === 'failed' ? patch.reason : undefined);
+    const applyLabel = strings.text(excluded.length > 0 ? 'reviewApplyChosen' : 'reviewApply');
+    const changes = html`<div
+      class="changes"
+      tabindex="0"
+      role="group"
+      aria-label=${strings.text('patchNumber', { number: patch.number })}
+    >
+      <diff-panel
+        selectable
+        fold="400"
+        .patch=${patch.text}
+        .excluded=${excluded}
+        @lt-exclude=${({ excluded }: ExcludeEvent) => this.#exclude(patch, excluded)}
+      ></diff-panel>
+    </div>`;
+    return html`<div
+      class="card"
+      part="review-card"
+      role="group"
+      aria-label=${title}
+      tabindex="-1"
+      @keydown=${this.#onKey}
+      @focusin=${this.#onFocus}
+    >
+      <div class="heading">
+        <b>${title}</b>
+        <span class="size"
+          ><bdi>${strings.text('diffFiles', { count: this.#countFiles(patch.text) })}</bdi></span
+        >
+        ${this.#renderPosition(patch)}
+      </div>
+      ${keyed(patch.id, changes)}
+      ${problem ? html`<p class="refusal" role="alert" dir="auto">${problem}</p>` : nothing}
+      <div class="decisions">
+        ${this.#renderButton(patch, 'apply', applyLabel)}
+        ${this.#renderButton(patch, 'reject', strings.text('reviewReject'))}
+        ${this.#queue.allowsAll ? nothing : this.#renderButton(patch, 'allow-all', strings.text('reviewAllowAll'))}
+      </div>
+    </div>`;
+  }
+
+  #renderPosition(patch: Patch): unknown {
+    const queue = this.#queue.waiting;
+    const position = queue.indexOf(patch) + 1;
+    if (queue.length < 2) return nothing;
+    const next = (): void => this.#queue.choose(queue[position % queue.length]);
+    return html`<bdi
+        >${this.#strings.text('reviewPosition', { position, count: queue.length })}</bdi
+      >
+      <span class="mirrored"
+        >${iconButton(chevronPath, this.#strings.text('reviewNext'), next)}</span
+      >`;
+  }
+
+  #renderButton(patch: Patch, decision: Decision, label: string): TemplateResult {
+    const key = keys[decision];
+    // The second half of a double click would land on the next patch, which nobody has read.
+    const onClick = ({ detail }: MouseEvent): unknown => detail < 2 && this.#decide(decision);
+    return html`<button
+      class="button ${decision} ${decision === 'apply' ? 'primary' : ''}"
+      title=${decision === 'allow-all' ? this.#strings.text('reviewAllowAllHint') : nothing}
+      aria-keyshortcuts=${key.replace(/[A-Z]/, 'Shift+$&')}
+      aria-disabled=${!this.#can(patch, decision)}
+      @click=${onClick}
+    >
+      ${label}<kbd aria-hidden="true">${key}</kbd>
+    </button>`;
+  }
+
+  #renderAllowAll(): TemplateResult {
+    const revoke = (): unknown =>
+      this.#queue.chat.dispatch({ type: 'patch.allow-all', allowed: false });
+    return html`<div class="allowing" part="allow-all" @focusin=${this.#onFocus}>
+      <span role="status">${this.#strings.text('reviewAllowingAll')}</span>
+      <button class="button" @click=${revoke}>${this.#strings.text('reviewRevoke')}</button>
+    </div>`;
+  }
+
+  #can({ id, text, writing }: Patch, decision: Decision): boolean {
+    if (this.#isBusy || writing) return false;
+    const filesOut = this.#exclusions.get(id)?.filter(({ hunk }) => hunk === undefined).length;
+    return decision === 'reject' || !filesOut || filesOut < this.#countFiles(text);
+  }
+
+  #countFiles(text: string): number {
+    if (text !== this.#counted.text) this.#counted = { text, files: parsePatch(text).length };
+    return this.#counted.files;
+  }
+
+  async #decide(decision: Decision): Promise<void> {
+    const patch = this.#queue.current;
+    if (!patch || !this.#can(patch, decision)) return;
+    const { id: patchId } = patch;
+    const exclude = this.#exclusions.get(patchId);
+    const { chat } = this.#queue;
+    this.#queue.choose(patch);
+    this.#lastDecided = patchId;
+    this.#isBusy = true;
+    if (decision === 'reject') {
+      await chat.dispatch({ type: 'patch.reject', patchId });
+    } else {
+      await chat.dispatch({
+        type: 'patch.apply',
+        patchId,
+        ...(exclude?.length && { exclude: [...exclude] }),
+      });
+    }
+    if (decision === 'allow-all') await chat.dispatch({ type: 'patch.allow-all', allowed: true });
+    if (decision === 'reject' && !chat.refusal) this.#queue.choose(undefined);
+    this.#isBusy = false;
+    this.#host.requestUpdate();
+  }
+
+  #exclude({ id }: Patch, excluded: readonly PatchPart[]): void {
+    this.#exclusions.set(id, excluded);
+    this.#host.requestUpdate();
+  }
+
+  readonly #onKey = (event: KeyboardEvent): void => {
+    const decision = decisionOf(event);
+    if (!decision) return;
+    event.preventDefault();
+    void this.#decide(decision);
+  };
+
+  readonly #onFocus = ({ relatedTarget }: FocusEvent): void => {
+    if (relatedTarget instanceof HTMLElement && !this.#host.renderRoot.contains(relatedTarget)) {
+      this.#focusCameFrom = relatedTarget;
+    }
+  };
+}

@@ -1,0 +1,86 @@
+import { html, LitElement } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Patch, Session } from '#core';
+import { answerReviewRequests, requestReview } from '../diff-panel/review-requests.js';
+import { lacksBodies, LazyBody } from '../../controllers/lazy-body.js';
+import { StringsController } from '../../i18n/strings-controller.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { ReviewQueue } from './review-queue.js';
+
+/**
+ * Asks what to do with each pending patch, one at a time, and lets files and hunks be left out.
+ * While it has focus, `a` applies, `r` rejects and `A` allows all. It never takes focus unasked,
+ * and takes no room when there is nothing to decide.
+ *
+ * @element patch-review
+ * @fires {CommandEvent} lt-command - A decision, as a `patch.*` command. It can be cancelled.
+ * @csspart review-card - The card around the patch.
+ * @csspart allow-all - The notice that patches are applied without review.
+ */
+export class PatchReview extends LitElement {
+  static override styles = [baseStyles];
+
+  /** Focuses a session's card on a patch, or on the first pending one. Returns whether one shows. */
+  static open(session: Session, patchId?: string): boolean {
+    return requestReview(session, patchId);
+  }
+
+  /** The session to review, if not the one around the element. */
+  @property({ attribute: false }) session: Session | undefined;
+  /** The patches, if not the session's. The pending ones are offered. */
+  @property({ attribute: false }) patches: readonly Patch[] | undefined;
+  /** Whether patches are applied without review, if not as the session says. */
+  @property({ type: Boolean, attribute: 'allow-all' }) allowAll: boolean | undefined;
+
+  readonly #strings = new StringsController(this);
+  readonly #queue = new ReviewQueue(this);
+  readonly #body = new LazyBody(
+    this,
+    () => this.#queue.allowsAll || this.#queue.waiting.length > 0,
+    ({ Card }) => new Card(this, this.#queue, this.#strings),
+  );
+  #answering: { session: Session; stop(): void } | undefined;
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#answerFor(undefined);
+  }
+
+  protected override getUpdateComplete(): Promise<boolean> {
+    return this.#body.complete(() => super.getUpdateComplete());
+  }
+
+  protected override render(): unknown {
+    const number = this.#body.current && this.#queue.current?.number;
+    const title = number === undefined ? '' : this.#strings.text('reviewTitle', { number });
+    // The status is there from the start, since one that arrives with its text is not announced.
+    return html`<span class="visually-hidden" role="status">${title}</span
+      >${this.#body.current?.render()}`;
+  }
+
+  protected override updated(): void {
+    this.#answerFor(this.isConnected ? this.#queue.chat.session : undefined);
+  }
+
+  #answerFor(session: Session | undefined): void {
+    if (session === this.#answering?.session) return;
+    this.#answering?.stop();
+    this.#answering = session && {
+      session,
+      stop: answerReviewRequests(session, (patchId) => this.#open(patchId)),
+    };
+  }
+
+  #open(patchId: string | undefined): boolean {
+    const { all, current } = this.#queue;
+    const patch = patchId
+      ? all.find(({ id }) => id === patchId)
+      : (current ?? all.find(({ status }) => status === 'pending'));
+    if (!patch || patch.status.endsWith('applied') || lacksBodies(this)) return false;
+    this.#queue.choose(patch);
+    void this.updateComplete.then(() =>
+      this.renderRoot.querySelector<HTMLElement>('.card')?.focus(),
+    );
+    return true;
+  }
+}

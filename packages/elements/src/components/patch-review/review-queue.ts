@@ -1,0 +1,51 @@
+import type { Patch } from '#core';
+import { SessionController } from '../../controllers/session-controller.js';
+import type { PatchReview } from './patch-review.js';
+
+/** Which patches a `patch-review` has to show. It is known before the card's code has loaded. */
+export class ReviewQueue {
+  /** The patch that the reader turned to or acted on, and its status at that moment. */
+  #chosen: Pick<Patch, 'id' | 'status'> | undefined;
+  readonly #host: PatchReview;
+  readonly chat: SessionController;
+
+  constructor(host: PatchReview) {
+    this.#host = host;
+    this.chat = new SessionController(host, {
+      watch: ({ conversation: { patches, info }, capabilities }) => [
+        patches,
+        info.allowAllPatches,
+        capabilities.patches,
+      ],
+    });
+  }
+
+  get all(): readonly Patch[] {
+    const { state } = this.chat;
+    return this.#host.patches ?? (state?.capabilities.patches ? state.conversation.patches : []);
+  }
+
+  /** What is pending, and a chosen patch for as long as nobody has decided on it anew. */
+  get waiting(): Patch[] {
+    const chosen = this.#chosen;
+    const isChosen = ({ id, status }: Patch): boolean =>
+      id === chosen?.id && (status === chosen.status || status === 'failed');
+    // Under Allow all a patch is pending only for a moment, and its card would flash.
+    const waits = ({ status }: Patch): boolean => status === 'pending' && !this.allowsAll;
+    return this.all.filter((patch) => isChosen(patch) || waits(patch));
+  }
+
+  get current(): Patch | undefined {
+    const { waiting } = this;
+    return waiting.find(({ id }) => id === this.#chosen?.id) ?? waiting[0];
+  }
+
+  get allowsAll(): boolean {
+    return this.#host.allowAll ?? this.chat.state?.conversation.info.allowAllPatches === true;
+  }
+
+  choose(patch: Patch | undefined): void {
+    this.#chosen = patch;
+    this.#host.requestUpdate();
+  }
+}

@@ -1,0 +1,147 @@
+import { css } from 'lit';
+import { token } from '../../theme/tokens.js';
+
+export const promptComposerStyles = css`
+  .field {
+    position: relative;
+  }
+
+  textarea {
+    padding: 10px 12px 4px;
+  }
+
+  .refusal {
+    padding-inline: 12px;
+  }
+
+  .bar {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    padding: 2px 8px 8px;
+  }
+
+  .bar > .icon-button {
+    margin-inline-start: -2px;
+  }
+
+  stop-button {
+    margin-inline-start: auto;
+  }
+
+  .send {
+    inline-size: 28px;
+    padding: 0;
+  }
+
+  .send.primary[aria-disabled='true'] {
+    background: ${token.raised};
+    color: ${token.textFaint};
+    opacity: 1;
+  }
+
+  ul {
+    margin: 0;
+    list-style: none;
+    font-size: ${token.fontSizeSmall};
+  }
+
+  li {
+    display: flex;
+    align-items: center;
+    border-radius: ${token.radiusSmall};
+  }
+
+  li > span {
+    color: ${token.textFaint};
+  }
+
+  .attachments {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px;
+    max-block-size: 20vh;
+    padding: 8px 8px 0;
+    overflow-y: auto;
+  }
+
+  .attachments li {
+    gap: 6px;
+    max-inline-size: min(100%, 16rem);
+    padding-inline-start: 6px;
+    border: 1px solid ${token.border};
+    white-space: nowrap;
+  }
+
+  .attachments li > .icon {
+    color: ${token.textFaint};
+  }
+
+  .attachments img {
+    flex: none;
+    inline-size: 20px;
+    block-size: 20px;
+    border-radius: 3px;
+    object-fit: cover;
+  }
+
+  .attachments .icon-button {
+    margin-inline-start: -4px;
+  }
+
+  #commands {
+    position: absolute;
+    inset: auto -1px calc(100% + 8px);
+    z-index: 1;
+    max-block-size: min(16rem, 40vh);
+    padding: 4px;
+    overflow-y: auto;
+    border: 1px solid ${token.border};
+    border-radius: ${token.radius};
+    background: ${token.background};
+    box-shadow: 0 6px 24px rgb(0 0 0 / 12%);
+    scroll-padding: 4px;
+    scrollbar-width: thin;
+  }
+
+  #commands li {
+    gap: 12px;
+    min-block-size: 30px;
+    padding-inline: 8px;
+    cursor: pointer;
+  }
+
+  #commands bdi {
+    flex: none;
+    min-inline-size: 5.5rem;
+    font-weight: 500;
+    text-align: match-parent;
+  }
+
+  #commands li:hover,
+  [aria-selected='true'] {
+    background: ${token.raised};
+  }
+
+  [aria-selected='true'] bdi {
+    color: ${token.accent};
+  }
+
+  .drop {
+    position: absolute;
+    inset: -1px;
+    display: grid;
+    place-content: center;
+    border: 1px dashed;
+    border-radius: inherit;
+    background: color-mix(in srgb, ${token.accent} 6%, ${token.background});
+    color: ${token.accent};
+    pointer-events: none;
+  }
+
+  @media (forced-colors: active) {
+    [aria-selected='true'] {
+      outline: 2px solid Highlight;
+    }
+  }
+`;

@@ -1,0 +1,269 @@
+import { html, LitElement, nothing, type PropertyValues } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import { limits, type Prompt, type Session } from '#core';
+import { isWorking } from '../../controllers/run-state.js';
+import { SessionController } from '../../controllers/session-controller.js';
+import { proseOf } from '../../parts/prose.js';
+import type { ReturnEvent } from '../prompt-queue/events.js';
+import { iconButton } from '../../controls/buttons.js';
+import { SendEvent } from '../../events.js';
+import { paths } from '../../controls/icon-paths.js';
+import { icon } from '../../controls/icons.js';
+import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
+import { fitToText, isSendKey, textFieldStyles } from '../../controls/text-field.js';
+import { StringsController } from '../../i18n/strings-controller.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { controlStyles } from '../../theme/controls.styles.js';
+import { Attachments } from './attachments.js';
+import { completionsFor, renderCompletions, type SlashCommand } from './completions.js';
+import { DropController } from './drop-controller.js';
+import { PromptHistory } from './history.js';
+import { promptComposerStyles } from './prompt-composer.styles.js';
+
+const arrowSteps: Partial<Record<string, 1 | -1>> = { ArrowUp: -1, ArrowDown: 1 };
+
+/**
+ * Where the user writes. It grows with its text and is never disabled: what is sent during a run
+ * waits in a queue above it. Up and Down recall earlier prompts, and `/` offers commands.
+ *
+ * @element prompt-composer
+ * @slot tools - Controls of the application's own, beside the attachment button.
+ * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself.
+ * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
+ * @fires {CommandEvent} lt-command - The user changes the queue. Cancelable.
+ * @csspart composer - The frame around the field and its buttons.
+ * @csspart input - The text field.
+ * @csspart send - The send button.
+ * @csspart stop - The stop button.
+ * @csspart completions - The list of commands.
+ * @csspart attachment - Each attached file.
+ * @csspart queue - The prompts that wait.
+ * @csspart unsent - A prompt that the host refused.
+ */
+export class PromptComposer extends LitElement {
+  static override styles = [baseStyles, controlStyles, textFieldStyles, promptComposerStyles];
+
+  /** The session to send to, in place of the one around it. */
+  @property({ attribute: false }) session: Session | undefined;
+  /** The text in the field. */
+  @property() value = '';
+  /** Shown while the field is empty. */
+  @property() placeholder: string | undefined;
+  /** The application's slash commands. The agent's own are offered with them. */
+  @property({ attribute: false }) commands: readonly SlashCommand[] = [];
+  /** Whether a run is going. Unless it is set, the session says. */
+  @property({ type: Boolean }) running: boolean | undefined;
+  /** The prompts that wait, in place of the session's. */
+  @property({ attribute: false }) queue: readonly Prompt[] | undefined;
+  /** Whether files can be attached. Unless it is set, the session says. */
+  @property({ type: Boolean }) attachments: boolean | undefined;
+  /** The types of file to take, as for a file input. By default, any. */
+  @property() accept = '';
+
+  /** The completion that Enter takes, or undefined once the list has been dismissed. */
+  @state() private completionIndex: number | undefined = 0;
+
+  readonly #strings = new StringsController(this);
+  readonly #history = new PromptHistory();
+  readonly #files = new Attachments(this, this.#strings);
+  readonly #chat = new SessionController(this, {
+    watch: (state) => [isWorking(state), state.capabilities, state.conversation.info.commands],
+  });
+  readonly #drop = new DropController(this, {
+    zone: () => (this.#takesFiles ? this.#chat.scope : undefined),
+    onDrop: (files) => this.#attach(files),
+  });
+
+  /** Puts the caret in the field. */
+  override focus(options?: FocusOptions): void {
+    if (this.hasUpdated) this.#field.focus(options);
+    else void this.updateComplete.then(() => this.#field.focus(options));
+  }
+
+  get #field(): HTMLTextAreaElement {
+    return this.renderRoot.querySelector('textarea') as HTMLTextAreaElement;
+  }
+
+  get #takesFiles(): boolean {
+    return this.attachments ?? !!this.#chat.state?.capabilities.attachments;
+  }
+
+  get #isTooLong(): boolean {
+    return this.value.length > limits.promptLength;
+  }
+
+  get #canSend(): boolean {
+    return (/\S/.test(this.value) || !this.#files.isEmpty) && !this.#isTooLong;
+  }
+
+  get #completions(): SlashCommand[] {
+    if (this.completionIndex === undefined) return [];
+    const agents = this.#chat.state?.conversation.info.commands ?? [];
+    return completionsFor(this.value, [...this.commands, ...agents]);
+  }
+
+  protected override render(): unknown {
+    const strings = this.#strings;
+    const { session, completionIndex = 0 } = this;
+    const completions = this.#completions;
+    const isOffering = completions.length > 0;
+    const isRunning = this.running ?? isWorking(this.#chat.state);
+    const tooLong =
+      this.#isTooLong && strings.text('promptTooLong', { count: limits.promptLength });
+    return html`
+      <prompt-queue
+        exportparts="queue,unsent,action,button"
+        .session=${session}
+        .queue=${this.queue}
+        @lt-return=${this.#onReturn}
+      ></prompt-queue>
+      <div class="field" part="composer">
+        ${renderCompletions(completions, completionIndex, strings, this.#complete)}
+        ${this.#files.render(() => this.focus())}
+        <textarea
+          part="input"
+          rows="1"
+          dir=${this.value ? 'auto' : nothing}
+          aria-label=${strings.text('message')}
+          aria-autocomplete="list"
+          aria-controls=${isOffering ? 'commands' : nothing}
+          aria-activedescendant=${isOffering ? `command-${completionIndex}` : nothing}
+          placeholder=${this.placeholder ?? strings.text(isRunning ? 'placeholderQueue' : 'placeholder')}
+          .value=${live(this.value)}
+          @input=${this.#onInput}
+          @keydown=${this.#onKey}
+          @paste=${this.#onPaste}
+          @blur=${() => (this.completionIndex = undefined)}
+        ></textarea>
+        <div role="alert">
+          ${[...this.#files.problems, tooLong].map((text) => (text ? html`<p class="refusal">${text}</p>` : nothing))}
+        </div>
+        <div class="bar">
+          ${this.#takesFiles ? this.#renderPicker() : nothing}
+          <slot name="tools"></slot>
+          <stop-button
+            exportparts="stop"
+            .session=${session}
+            .active=${this.running}
+            @lt-stop=${() => isTouchOnly() || this.focus()}
+          ></stop-button>
+          <button
+            class="button primary send"
+            part="send"
+            aria-label=${strings.text('send')}
+            aria-disabled=${!this.#canSend}
+            @click=${this.#send}
+          >
+            ${icon(paths.arrowUp)}
+          </button>
+        </div>
+        ${this.#drop.isDragging ? html`<div class="drop">${this.#files.describe('dropFiles')}</div>` : nothing}
+      </div>
+    `;
+  }
+
+  protected override firstUpdated(): void {
+    if (this.autofocus) this.focus({ preventScroll: true });
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (changed.has('value')) fitToText(this.#field);
+    this.renderRoot.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  #renderPicker(): unknown {
+    const pick = (): void => this.renderRoot.querySelector('input')?.click();
+    const onPicked = ({ target }: Event): void => {
+      const picker = target as HTMLInputElement;
+      this.#attach(picker.files ?? []);
+      // Otherwise picking the same file again would be no change.
+      picker.value = '';
+    };
+    return html`${iconButton(paths.clip, this.#files.describe('attach'), pick)}
+      <input type="file" hidden multiple accept=${this.accept} @change=${onPicked} />`;
+  }
+
+  #attach(files: Iterable<File>): void {
+    this.#files.add(files, this.accept);
+    this.focus();
+  }
+
+  readonly #onInput = (): void => {
+    this.value = this.#field.value;
+    this.completionIndex = 0;
+  };
+
+  readonly #onPaste = (event: ClipboardEvent): void => {
+    const { files, types = [] } = event.clipboardData ?? {};
+    // Office programs put a picture of the text beside the text itself.
+    const isText = types.includes('text/plain') && types.includes('text/html');
+    if (!this.#takesFiles || !files?.length || isText) return;
+    event.preventDefault();
+    this.#attach(files);
+  };
+
+  readonly #onReturn = ({ text }: ReturnEvent): void => {
+    this.value = [this.value, text].filter(Boolean).join('\n');
+    this.focus();
+  };
+
+  readonly #onKey = (event: KeyboardEvent): void => {
+    if (isComposing(event)) return;
+    const step = arrowSteps[event.key];
+    if (!hasModifier(event) && (this.#useCompletions(event.key) || (step && this.#recall(step)))) {
+      event.preventDefault();
+    } else if (isSendKey(event)) {
+      event.preventDefault();
+      this.#send();
+    }
+  };
+
+  /** Returns whether the key was meant for the list of commands. */
+  #useCompletions(key: string): boolean {
+    const completions = this.#completions;
+    const index = this.completionIndex ?? 0;
+    const active = completions[index];
+    const step = arrowSteps[key];
+    if (!active) return false;
+    // A command that is typed out in full needs no second Enter.
+    const isPick = key === 'Tab' || (key === 'Enter' && this.value !== `/${active.name}`);
+    if (step) this.completionIndex = (index + step + completions.length) % completions.length;
+    else if (key === 'Escape') this.completionIndex = undefined;
+    else if (isPick) this.#complete(active);
+    else return false;
+    return true;
+  }
+
+  readonly #complete = ({ name }: SlashCommand): void => {
+    this.value = `/${name} `;
+  };
+
+  /** Returns whether it recalled something. Within a draft, the arrows move the caret as ever. */
+  #recall(step: 1 | -1): boolean {
+    const { value, selectionStart, selectionEnd } = this.#field;
+    const isAtEnd = selectionStart === value.length;
+    const isAtEdge = step < 0 ? selectionEnd === 0 : isAtEnd;
+    if (!isAtEdge && !(isAtEnd && this.#history.isAt(value))) return false;
+    const { messages = [] } = this.#chat.state?.conversation ?? {};
+    const prompts = (): string[] => messages.filter(({ role }) => role === 'user').map(proseOf);
+    const text = this.#history.step(step, value, prompts);
+    if (text === undefined) return false;
+    this.value = text;
+    this.completionIndex = undefined;
+    return true;
+  }
+
+  readonly #send = (): void => {
+    this.focus();
+    const { reading } = this.#files;
+    if (reading) return void reading.then(() => this.#files.problems.length === 0 && this.#send());
+    if (!this.#canSend) return;
+    // Indentation on the first line may matter, as in pasted code.
+    const text = this.value.replace(/^\s*\n|^ (?=\S)/, '').trimEnd();
+    this.#history.add(text);
+    this.value = '';
+    this.requestUpdate();
+    void this.#chat.send(new SendEvent(text, this.#files.take()));
+  };
+}

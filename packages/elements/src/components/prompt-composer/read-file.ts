@@ -1,0 +1,25 @@
+import type { Attachment } from '#core';
+
+/** Systems give source files no type or a wrong one: `.ts` is called a video. */
+async function mediaTypeOf(file: File): Promise<string> {
+  if (/^(image|text|audio)\/|^application\/(pdf|json)$/.test(file.type)) return file.type;
+  const start = new Uint8Array(await file.slice(0, 4096).arrayBuffer());
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(start, { stream: true });
+    if (!start.includes(0)) return 'text/plain';
+  } catch {
+    // It is not UTF-8, so the system's word for it stands.
+  }
+  return file.type || 'application/octet-stream';
+}
+
+export async function readFile(file: File): Promise<Attachment> {
+  const mediaType = await mediaTypeOf(file);
+  const url = await new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file.slice(0, file.size, mediaType));
+  });
+  return { url, mediaType, name: file.name };
+}

@@ -1,0 +1,134 @@
+import { LitElement, type PropertyValues } from 'lit';
+import { ContainerView, createElement, Drawing, MarkdownStream } from '#markdown';
+import { GrowingText } from '../code-block/growing-text.js';
+import { markdownStrings } from '../../i18n/markdown.js';
+import { OwnStringsController } from '../../i18n/own-strings-controller.js';
+import { baseStyles } from '../../theme/base.styles.js';
+import { streamMessageStyles } from './stream-message.styles.js';
+
+/** Characters drawn in one task. A longer text takes several, so that the page stays responsive. */
+const SLICE = 32_768;
+
+/**
+ * Draws markdown while it streams. Half-written syntax never shows, finished blocks are left
+ * alone, and the text is treated as untrusted.
+ *
+ * `updateComplete` also waits for the grammars, maths and panels that the text needs.
+ *
+ * @element stream-message
+ * @csspart link - Each link.
+ * @csspart inline-code - Each code span.
+ * @csspart table - Each table.
+ * @csspart image - Each image that has been allowed to load.
+ * @csspart code-block - Each `<code-block>`.
+ * @csspart code-header - The bar at the top of a code block.
+ * @csspart code - The `pre` of a code block.
+ * @csspart diff-panel - Each `<diff-panel>`.
+ * @csspart file-header - The bar above each file of a diff.
+ * @csspart patch-actions - The controls of a patch under review.
+ */
+export class StreamMessage extends LitElement {
+  static override styles = [baseStyles, streamMessageStyles];
+
+  // Decorators would not fit in the size budget.
+  static override properties = {
+    text: {},
+    streaming: { type: Boolean, reflect: true },
+    foldCode: { type: Number, attribute: 'fold-code' },
+  };
+
+  /** The whole markdown so far. It may grow, shrink or be replaced. */
+  get text(): string {
+    return this.#source.value;
+  }
+  set text(text: string) {
+    this.#source.value = String(text ?? '');
+  }
+
+  /** Whether more text may come. While it may, syntax that is still open is drawn as if closed. */
+  streaming = false;
+
+  /** Lines shown before a fence folds. `0` never folds. */
+  foldCode = 8;
+
+  readonly #strings = new OwnStringsController(this, markdownStrings);
+  readonly #source = new GrowingText();
+  #stream = new MarkdownStream();
+  readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings);
+  #view?: ContainerView;
+  #backlog = '';
+  #nextSlice?: Promise<void>;
+  #hasNewText = false;
+
+  /** Adds to the end of `text`, at a cost that does not grow with it. */
+  appendText(delta: string): void {
+    if (typeof delta !== 'string') {
+      throw new TypeError(`appendText needs a string, not ${typeof delta}.`);
+    }
+    this.#source.append(delta);
+    this.#hasNewText = true;
+    this.requestUpdate();
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    for (const fence of this.#drawing.fences) fence.redraw();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    for (const fence of this.#drawing.fences) fence.suspend();
+  }
+
+  protected override async getUpdateComplete(): Promise<boolean> {
+    const { loads, touched } = this.#drawing;
+    let isSettled = await super.getUpdateComplete();
+    while (this.#nextSlice || loads.size > 0) {
+      await Promise.all([this.#nextSlice, ...loads]);
+      isSettled = await super.getUpdateComplete();
+    }
+    // A fence that was made while the message was out of the page has no update until it returns.
+    if (!this.isConnected) return isSettled;
+    const fences = [...touched];
+    await Promise.all(fences.map((fence) => fence.updateComplete));
+    for (const fence of fences) touched.delete(fence);
+    return isSettled;
+  }
+
+  protected override update(changed: PropertyValues): void {
+    super.update(changed);
+    const drawing = this.#drawing;
+    const { text, replaced } = this.#source.take();
+    if (replaced) this.#stream = new MarkdownStream();
+    this.#writeSlice(replaced ? text : this.#backlog + text);
+
+    const streaming = this.streaming || this.#backlog !== '';
+    const tree = this.#stream.read(!streaming);
+    const { definitions } = this.#stream;
+    const mayAffectLinks =
+      replaced || definitions.changed.size > 0 || streaming !== drawing.streaming;
+    definitions.changed.clear();
+    Object.assign(drawing, { definitions, streaming, foldCode: this.foldCode });
+
+    this.#view ??= new ContainerView(
+      this.renderRoot.appendChild(createElement('div', { class: 'body' })),
+      drawing,
+    );
+    this.#view.draw(tree);
+    if (mayAffectLinks) for (const dependent of drawing.dependents) dependent.refresh();
+    if (changed.has('foldCode')) for (const fence of drawing.fences) fence.redraw();
+    // An update that nothing here asked for comes from a change of language.
+    if (!this.#hasNewText && !changed.has('text')) drawing.relabel();
+    this.#hasNewText = false;
+  }
+
+  #writeSlice(text: string): void {
+    this.#stream.write(text.slice(0, SLICE));
+    this.#backlog = text.slice(SLICE);
+    if (!this.#backlog) return;
+    this.#nextSlice ??= new Promise<void>((resolve) => setTimeout(resolve)).then(() => {
+      this.#nextSlice = undefined;
+      this.appendText('');
+    });
+  }
+}

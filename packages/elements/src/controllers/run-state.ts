@@ -1,0 +1,12 @@
+import type { ApprovalAsk, SessionState } from '#core';
+
+/** A run is going, or a prompt is on its way to start one. It ends for the page when Stop is pressed. */
+export function isWorking(state: SessionState | undefined): boolean {
+  if (!state || state.stopping || state.connection === 'closed') return false;
+  return state.conversation.run !== null || state.unsent.some(({ error }) => error === undefined);
+}
+
+export function approvalsOf(state: SessionState | undefined): ApprovalAsk[] {
+  if (!state || !isWorking(state)) return [];
+  return state.conversation.asks.filter((ask) => ask.kind === 'approval');
+}

@@ -1,0 +1,94 @@
+import { css, html, type TemplateResult } from 'lit';
+import { ref } from 'lit/directives/ref.js';
+import type { StringKey, StringsController } from '../i18n/strings-controller.js';
+import { token } from '../theme/tokens.js';
+import { textButton } from './buttons.js';
+import { isComposing, isTouchOnly } from './keys.js';
+
+/** Enter sends. Shift+Enter breaks the line, as does Enter on a touch keyboard, which has no Shift. */
+export function isSendKey(event: KeyboardEvent): boolean {
+  if (event.key !== 'Enter' || event.shiftKey || event.altKey || isComposing(event)) return false;
+  return event.ctrlKey || event.metaKey || !isTouchOnly();
+}
+
+/** Makes a field as tall as its text, in a browser that cannot do so from CSS. */
+export function fitToText(field: HTMLTextAreaElement): void {
+  if (CSS.supports('field-sizing', 'content')) return;
+  // Its frame keeps its height meanwhile, or a transcript above would grow and lose its place.
+  const frame = field.parentElement;
+  frame?.style.setProperty('min-block-size', `${frame.offsetHeight}px`);
+  field.style.blockSize = 'auto';
+  if (field.value) field.style.blockSize = `${field.scrollHeight}px`;
+  frame?.style.removeProperty('min-block-size');
+}
+
+function startEditing(field: Element | undefined): void {
+  if (!(field instanceof HTMLTextAreaElement) || field.isConnected) return;
+  queueMicrotask(() => {
+    fitToText(field);
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
+  });
+}
+
+export interface Edit {
+  readonly text: string;
+  readonly label: StringKey;
+  readonly confirm: StringKey;
+  /** Gets the new text, or undefined if the edit was cancelled. */
+  finish(text: string | undefined): void;
+}
+
+/** A field that takes the place of some text until Enter confirms it or Escape cancels. */
+export function renderEditor(edit: Edit, strings: StringsController): TemplateResult {
+  const confirm = ({ currentTarget }: Event): void => {
+    const field = (currentTarget as Element).closest('.editor')?.querySelector('textarea');
+    if (field?.value.trim()) edit.finish(field.value);
+  };
+  const onKey = (event: KeyboardEvent): void => {
+    const isCancel = event.key === 'Escape' && !isComposing(event);
+    if (!isCancel && !(event.target instanceof HTMLTextAreaElement && isSendKey(event))) return;
+    event.preventDefault();
+    if (isCancel) edit.finish(undefined);
+    else confirm(event);
+  };
+  return html`<div class="editor field" @keydown=${onKey}>
+    <textarea
+      rows="1"
+      dir="auto"
+      aria-label=${strings.text(edit.label)}
+      .value=${edit.text}
+      @input=${({ target }: Event) => fitToText(target as HTMLTextAreaElement)}
+      ${ref(startEditing)}
+    ></textarea>
+    <div>
+      ${textButton(strings.text('cancel'), () => edit.finish(undefined))}
+      ${textButton(strings.text(edit.confirm), confirm, true)}
+    </div>
+  </div>`;
+}
+
+export const textFieldStyles = css`
+  textarea {
+    max-block-size: min(40vh, 16rem);
+    field-sizing: content;
+    scrollbar-width: thin;
+  }
+
+  .editor {
+    inline-size: 100%;
+    padding: 10px 8px 8px;
+    color: ${token.text};
+  }
+
+  .editor textarea {
+    padding-inline: 4px;
+  }
+
+  .editor > div {
+    display: flex;
+    justify-content: end;
+    gap: 8px;
+    margin-block-start: 8px;
+  }
+`;

@@ -1,0 +1,69 @@
+import type { Answer, Attachment, Command } from '#core';
+
+/** Something the user wants. Cancelling it keeps it from reaching the session. */
+class IntentEvent extends Event {
+  constructor(type: string) {
+    super(type, { bubbles: true, composed: true, cancelable: true });
+  }
+}
+
+/** The user sends a prompt. */
+export class SendEvent extends IntentEvent {
+  constructor(
+    readonly text: string,
+    readonly files: readonly Attachment[] = [],
+    /** The id of the message that this is an edit of. */
+    readonly replaces?: string,
+  ) {
+    super('lt-send');
+  }
+}
+
+/** The user stops the run. */
+export class StopEvent extends IntentEvent {
+  constructor() {
+    super('lt-stop');
+  }
+}
+
+/** The user answers a request for approval. */
+export class AnswerEvent extends IntentEvent {
+  constructor(
+    readonly askId: string,
+    readonly answer: Answer,
+  ) {
+    super('lt-answer');
+  }
+}
+
+/** The user asks for anything else, such as another reply or a change to the queue. */
+export class CommandEvent extends IntentEvent {
+  constructor(readonly command: Command) {
+    super('lt-command');
+  }
+}
+
+/** The reader opened or closed something. It does not bubble, since tool calls nest. */
+export class DisclosureEvent extends Event {
+  constructor(readonly open: boolean) {
+    super('lt-toggle');
+  }
+}
+
+/** The reader paused or resumed the display. */
+export class PauseEvent extends Event {
+  constructor(readonly paused: boolean) {
+    super('lt-pause', { bubbles: true, composed: true });
+  }
+}
+
+declare global {
+  interface GlobalEventHandlersEventMap {
+    'lt-send': SendEvent;
+    'lt-stop': StopEvent;
+    'lt-answer': AnswerEvent;
+    'lt-command': CommandEvent;
+    'lt-toggle': DisclosureEvent;
+    'lt-pause': PauseEvent;
+  }
+}

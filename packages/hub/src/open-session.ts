@@ -1,0 +1,150 @@
+import { Observable, ReplaySubject } from 'rxjs';
+import {
+  hasSeen,
+  isDelta,
+  type AgentEvent,
+  type Command,
+  type Conversation,
+  type Cursor,
+  type Engine,
+  type Journal,
+  type SessionSummary,
+  type StampedEvent,
+} from '#core';
+import { reachesBeyondWindow, snapshotOf } from './history-window.js';
+import { loadConversation } from './load-conversation.js';
+import { SessionJournal } from './session-journal.js';
+import type { Store } from './store.js';
+import { summarise, titleFrom } from './summary.js';
+import type { Writer } from './writer.js';
+
+/** Builds the engine of one session. It must hand all three fields to `createEngine`. */
+export type EngineFactory = (session: {
+  id: string;
+  conversation: Conversation;
+  journal: Journal;
+}) => Engine | Promise<Engine>;
+
+interface Setting {
+  readonly store: Store;
+  readonly writer: Writer;
+  readonly createEngine: EngineFactory;
+  onSummary(summary: SessionSummary): void;
+  onRefused(): void;
+}
+
+/** How far back a client can resume from. One that is further behind gets a snapshot. */
+const rememberedEvents = 1000;
+const rememberedCommands = 1000;
+
+/** A session in memory: its engine, and what lets clients resume and repeat themselves safely. */
+export class OpenSession {
+  /** Emits once, with the reason, if the session is taken from under its clients. */
+  readonly gone = new ReplaySubject<string>(1);
+  engine!: Engine;
+  #summary: SessionSummary;
+  readonly #setting: Setting;
+  readonly #journal: SessionJournal;
+  readonly #commands = new Map<string, Promise<void>>();
+  /** A ring, by `seq`. */
+  readonly #recent: StampedEvent[] = [];
+
+  static async load(stored: SessionSummary, setting: Setting): Promise<OpenSession> {
+    const session = new OpenSession(stored, setting);
+    const conversation = await loadConversation(setting.store, stored.id);
+    session.engine = await setting.createEngine({
+      id: stored.id,
+      conversation,
+      journal: { append: (event) => session.#append(event), flush: () => session.#journal.flush() },
+    });
+    session.engine.events.subscribe((event) => session.#observe(event));
+    return session;
+  }
+
+  private constructor(stored: SessionSummary, setting: Setting) {
+    this.#summary = stored;
+    this.#setting = setting;
+    this.#journal = new SessionJournal(setting.writer, {
+      summary: () => this.#summary,
+      onRefused: setting.onRefused,
+    });
+  }
+
+  get summary(): SessionSummary {
+    return this.#summary;
+  }
+
+  /** It is doing something, or soon will, even with nobody watching. */
+  get isBusy(): boolean {
+    const { run, info, patches } = this.engine.conversation;
+    return !!run || info.loop?.state === 'running' || patches.some(({ writing }) => writing);
+  }
+
+  /** What was missed since `after` if that is still known, or else a snapshot. Then the rest. */
+  follow(after?: Cursor): Observable<AgentEvent> {
+    return new Observable<AgentEvent>((subscriber) => {
+      const opening = this.#missedSince(after) ?? [snapshotOf(this.engine.conversation)];
+      let sent = this.engine.conversation.cursor;
+      for (const event of opening) subscriber.next(event);
+      // One listener and no operators, since each layer is paid for by every delta of every client.
+      return this.engine.events.subscribe((event) => {
+        if (hasSeen(sent, event as StampedEvent)) return;
+        const { conversation } = this.engine;
+        if (!reachesBeyondWindow(event, conversation)) return subscriber.next(event);
+        sent = conversation.cursor;
+        subscriber.next(snapshotOf(conversation));
+      });
+    });
+  }
+
+  /** A command that comes again with the same id gets the first one's result. */
+  dispatch(command: Command, commandId?: string): Promise<void> {
+    if (commandId === undefined) return this.engine.dispatch(command);
+    let result = this.#commands.get(commandId);
+    if (!result) {
+      result = this.engine.dispatch(command);
+      this.#commands.set(commandId, result);
+      const [oldest = ''] = this.#commands.keys();
+      if (this.#commands.size > rememberedCommands) this.#commands.delete(oldest);
+    }
+    return result;
+  }
+
+  #missedSince(after: Cursor | undefined): StampedEvent[] | undefined {
+    const { conversation } = this.engine;
+    const { cursor } = conversation;
+    if (!after || after.epoch !== cursor?.epoch || after.seq > cursor.seq) return undefined;
+    const missed = this.#recent.filter(({ seq }) => seq > after.seq).sort((a, b) => a.seq - b.seq);
+    const isComplete = missed.length === cursor.seq - after.seq;
+    const needsHistory = missed.some((event) => reachesBeyondWindow(event, conversation));
+    return isComplete && !needsHistory ? missed : undefined;
+  }
+
+  #append(event: StampedEvent): void {
+    this.#journal.append(event);
+    if (event.type === 'message.added') this.#journal.index(event.message);
+    this.#recent[event.seq % rememberedEvents] = event;
+  }
+
+  #observe(event: AgentEvent): void {
+    if (isDelta(event)) return;
+    const { conversation } = this.engine;
+    if (event.type === 'run.ended') {
+      const reply = conversation.messages.findLast(({ id }) => id === event.runId);
+      if (reply) this.#journal.index(reply);
+    }
+    if (event.type === 'message.added' && conversation.info.title === undefined) {
+      const title = titleFrom(event.message);
+      if (title) this.engine.publish({ type: 'session.updated', info: { title } });
+    }
+    const isUse = event.type === 'run.started' || event.type === 'run.ended';
+    const summary = summarise(
+      this.#summary,
+      conversation,
+      isUse ? Date.now() : this.#summary.updatedAt,
+    );
+    if (JSON.stringify(summary) === JSON.stringify(this.#summary)) return;
+    this.#summary = summary;
+    this.#setting.onSummary(summary);
+  }
+}

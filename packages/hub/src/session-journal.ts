@@ -1,0 +1,81 @@
+import {
+  CommandError,
+  isDelta,
+  type Journal,
+  type Message,
+  type SessionSummary,
+  type StampedEvent,
+} from '#core';
+import { EventSpan } from './event-span.js';
+import { foldForSearch, type SessionWrite } from './store.js';
+import type { WriteSource, Writer } from './writer.js';
+
+interface Owner {
+  summary(): SessionSummary;
+  onRefused(): void;
+}
+
+const logStart = { epoch: 0, seq: 0 };
+
+/** Gathers one session's events for the writer, and has each run stored compactly once it ends. */
+export class SessionJournal implements Journal, WriteSource {
+  readonly #writer: Writer;
+  readonly #owner: Owner;
+  /** What the writer has not taken yet. */
+  #pending: EventSpan | undefined;
+  /** All since the current run's first delta, to replace the many pieces that it was stored in. */
+  #sinceFirstDelta: EventSpan | undefined;
+  #searchText = '';
+  #isRefused = false;
+
+  constructor(writer: Writer, owner: Owner) {
+    this.#writer = writer;
+    this.#owner = owner;
+  }
+
+  append(event: StampedEvent): void {
+    if (this.#isRefused) return;
+    if (event.type === 'snapshot') {
+      // It holds the whole state, so nothing before it is needed.
+      this.#pending = new EventSpan(logStart);
+      this.#sinceFirstDelta = undefined;
+    }
+    const pending = (this.#pending ??= new EventSpan(event));
+    pending.add(event);
+    if (isDelta(event)) this.#sinceFirstDelta ??= new EventSpan(event);
+    const run = this.#sinceFirstDelta;
+    run?.add(event);
+    if (run && event.type === 'run.ended') {
+      if (run.from.seq < pending.from.seq) this.#pending = run;
+      this.#sinceFirstDelta = undefined;
+    }
+    this.#writer.schedule(this);
+  }
+
+  /** Makes a message findable. It is stored with the events that are pending. */
+  index({ parts }: Pick<Message, 'parts'>): void {
+    for (const part of parts) {
+      if (part.type === 'text') this.#searchText += `${foldForSearch(part.text)}\n`;
+    }
+  }
+
+  async flush(): Promise<void> {
+    await this.#writer.flush();
+    if (this.#isRefused) throw new CommandError('closed', 'the session has moved or is gone.');
+  }
+
+  takeWrite(): SessionWrite {
+    // The writer only takes from a source that has scheduled itself, which `append` alone does.
+    const span = this.#pending as EventSpan;
+    const summary = this.#owner.summary();
+    const write = { summary, from: span.from, events: span.take(), searchText: this.#searchText };
+    this.#pending = undefined;
+    this.#searchText = '';
+    return write;
+  }
+
+  refused(): void {
+    this.#isRefused = true;
+    this.#owner.onRefused();
+  }
+}

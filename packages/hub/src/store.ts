@@ -1,0 +1,41 @@
+import type { Cursor, SessionQuery, SessionSummary, StampedEvent } from '#core';
+
+/** One change to a session's log. Applying it twice is the same as applying it once. */
+export interface SessionWrite {
+  readonly summary: SessionSummary;
+  /** Stored events at or after this position are dropped, and `events` take their place. */
+  readonly from: Cursor;
+  readonly events: readonly StampedEvent[];
+  /** Folded text to add to what a search of this session looks through. */
+  readonly searchText: string;
+}
+
+export interface LogPage {
+  readonly events: readonly StampedEvent[];
+  /** Where the next page begins. Absent on the last one. */
+  readonly next?: string;
+}
+
+/** A query whose search text is folded already, and whose page is decided. */
+export type StoreQuery = SessionQuery & { readonly limit: number; readonly offset: number };
+
+/** Where a hub keeps its sessions. */
+export interface Store {
+  /** Adds a session, unless one has its id. Returns the one that is stored. */
+  create(summary: SessionSummary): Promise<SessionSummary>;
+  get(id: string): Promise<SessionSummary | undefined>;
+  /** The most recently updated come first. */
+  list(query: StoreQuery): Promise<readonly SessionSummary[]>;
+  readLog(id: string, position?: string): Promise<LogPage>;
+  /** Resolves once durable, with the ids of sessions that are gone or now belong to another. */
+  write(writes: readonly SessionWrite[]): Promise<readonly string[]>;
+  remove(id: string): Promise<void>;
+  /** Small texts that belong to no session, such as an agent's scratchpad. */
+  readNote(key: string): Promise<string | undefined>;
+  writeNote(key: string, text: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Makes texts equal that differ only in letter case or in how their characters are composed. */
+export const foldForSearch = (text: string): string =>
+  text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');

@@ -1,0 +1,42 @@
+import type { Conversation, Message, SessionSummary } from '#core';
+
+export function summarise(
+  { id, createdAt }: SessionSummary,
+  { info, run, asks }: Conversation,
+  updatedAt: number,
+): SessionSummary {
+  const { title, agent, loop } = info;
+  const activity = asks.length > 0 ? 'waiting' : run ? 'running' : 'idle';
+  return {
+    id,
+    createdAt,
+    updatedAt,
+    activity,
+    ...(title !== undefined && { title }),
+    ...(agent !== undefined && { agent }),
+    ...(loop && { loop }),
+  };
+}
+
+/** A stored summary as it stands when no host has the session open: nothing in it can be running. */
+export function atRest(summary: SessionSummary): SessionSummary {
+  const { loop } = summary;
+  const suspended = loop?.state === 'running' && { loop: { ...loop, state: 'suspended' as const } };
+  return { ...summary, activity: 'idle', ...suspended };
+}
+
+const titleLength = 60;
+
+/** The start of the first prompt, cut between characters as a reader sees them. */
+export function titleFrom({ parts }: Pick<Message, 'parts'>): string | undefined {
+  const text = parts.find((part) => part.type === 'text') as { text: string } | undefined;
+  const file = parts.find((part) => part.type === 'file');
+  const line = (text?.text.trim() || file?.name)?.slice(0, 1000).replace(/\s+/g, ' ');
+  if (!line) return undefined;
+  const characters = Array.from(new Intl.Segmenter().segment(line), ({ segment }) => segment);
+  if (characters.length <= titleLength) return line;
+  return `${characters
+    .slice(0, titleLength - 1)
+    .join('')
+    .trimEnd()}…`;
+}

@@ -1,0 +1,71 @@
+import type { Definitions } from '../definitions.js';
+import { setAttribute } from './nodes.js';
+import type { FenceView } from './fence-view.js';
+import type { InlineView } from './inline-view.js';
+
+type StringKey =
+  | 'copyCode'
+  | 'codeCopied'
+  | 'codeCopyFailed'
+  | 'moreLines'
+  | 'fewerLines'
+  | 'loadImage'
+  | 'taskDone'
+  | 'taskNotDone'
+  | 'footnote'
+  | 'footnoteBack';
+type Values = Record<string, string>;
+
+/** Gives the names that screen readers say, in the page's language. */
+interface StringsController {
+  text(key: StringKey, values: Values): string;
+}
+
+/** What the views of one message share. */
+export class Drawing {
+  streaming = false;
+  foldCode = 0;
+  /** Text that looked for a link definition or a footnote, which may come much later. */
+  readonly dependents = new Set<InlineView>();
+  readonly fences = new Set<FenceView>();
+  /** Fences that may have an update of their own under way. */
+  readonly touched = new Set<FenceView>();
+  readonly loads = new Set<Promise<void>>();
+  readonly #labels = new WeakMap<Element, [StringKey, Values]>();
+  readonly #strings: StringsController;
+
+  constructor(
+    readonly host: HTMLElement,
+    public definitions: Definitions,
+    strings: StringsController,
+  ) {
+    this.#strings = strings;
+  }
+
+  /** Makes `updateComplete` wait for work that goes on after the update, such as a lazy import. */
+  waitFor(work: Promise<void>): void {
+    const load: Promise<void> = work
+      .catch((error: unknown) => console.warn('liveturn: a lazy chunk did not load.', error))
+      .finally(() => this.loads.delete(load));
+    this.loads.add(load);
+  }
+
+  /** Names an element for screen readers. */
+  label<Labelled extends Element>(
+    element: Labelled,
+    key: StringKey,
+    values: Values = {},
+  ): Labelled {
+    this.#labels.set(element, [key, values]);
+    setAttribute(element, 'aria-label', this.#strings.text(key, values));
+    return element;
+  }
+
+  /** Puts every name into the current language. */
+  relabel(): void {
+    for (const element of this.host.shadowRoot?.querySelectorAll('[aria-label]') ?? []) {
+      const label = this.#labels.get(element);
+      if (label) this.label(element, ...label);
+    }
+  }
+}

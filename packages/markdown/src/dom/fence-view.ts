@@ -1,0 +1,93 @@
+import { isDiff, type Code } from '../blocks/block.js';
+import { createElement } from './nodes.js';
+import type { Drawing } from './drawing.js';
+import {
+  codeBlockTarget,
+  customTargets,
+  diffPanelTarget,
+  type FenceTarget,
+} from './fence-targets.js';
+import { Progress, type View } from './view.js';
+
+/** A block of code: as a `<code-block>`, as a `<diff-panel>`, or by the application's renderer. */
+export class FenceView implements View<Code> {
+  readonly element = createElement('div', { class: 'fence', dir: 'ltr' });
+  #progress = new Progress();
+  #block?: Code;
+  #target?: FenceTarget;
+  /** The code that the target has been given but that is not final yet. */
+  #unsettled = '';
+  /** Set when the application's renderer has failed. */
+  #showsAsCode = false;
+  readonly #drawing: Drawing;
+
+  constructor(drawing: Drawing) {
+    this.#drawing = drawing;
+    drawing.fences.add(this);
+  }
+
+  get updateComplete(): Promise<unknown> | undefined {
+    return this.#target?.element.updateComplete;
+  }
+
+  draw(block: Code): void {
+    this.#block = block;
+    const target = (this.#target ??= this.#createTarget(block));
+    if (!target) return;
+    const { items, stable } = block;
+    const from = this.#progress.advance(block);
+    const recent = items.slice(from).join('');
+    const replaces = from === 0 || !recent.startsWith(this.#unsettled);
+    const text = replaces ? items.join('') : recent.slice(this.#unsettled.length);
+    this.#unsettled = items.slice(stable).join('');
+    target.write({ text, replaces }, block);
+    this.#drawing.touched.add(this);
+  }
+
+  redraw(): void {
+    if (this.#block) this.draw(this.#block);
+  }
+
+  /** Releases an application's renderer, until the next `redraw`. */
+  suspend(): void {
+    if (this.#target?.dispose) this.#removeTarget();
+  }
+
+  dispose(): void {
+    this.#block = undefined;
+    this.#removeTarget();
+    this.#drawing.fences.delete(this);
+    this.#drawing.touched.delete(this);
+  }
+
+  #removeTarget(): void {
+    this.#target?.dispose?.();
+    this.#target?.element.remove();
+    this.#target = undefined;
+    this.#progress = new Progress();
+  }
+
+  #createTarget(block: Code): FenceTarget | undefined {
+    const createCustom = !this.#showsAsCode && customTargets.get(block.language.toLowerCase());
+    let target: FenceTarget;
+    if (createCustom) {
+      if (!this.#drawing.host.isConnected) return undefined;
+      target = createCustom(this.#drawing, (error) => {
+        if (this.#target === target) this.#fallBack(error);
+      });
+    } else if (!this.#showsAsCode && isDiff(block) && customElements.get('diff-panel')) {
+      target = diffPanelTarget(this.#drawing);
+    } else {
+      target = codeBlockTarget(this.#drawing);
+    }
+    this.element.append(target.element);
+    return target;
+  }
+
+  #fallBack(error: unknown): void {
+    console.error(`liveturn: a ${this.#block?.language} fence shows as code instead.`, error);
+    this.#showsAsCode = true;
+    this.#removeTarget();
+    this.redraw();
+  }
+}

@@ -1,0 +1,83 @@
+import type { FinishReason } from '#core';
+import type { Decoder, Format } from '../../decode/format.js';
+import type { Output } from '../../decode/output.js';
+import { isObject, number, object, objects, string, sum, type Fields } from '../../json.js';
+import { GeminiParts } from './parts.js';
+
+const isGemini = ({ candidates, promptFeedback, usageMetadata }: Fields): boolean =>
+  Array.isArray(candidates) || isObject(promptFeedback) || isObject(usageMetadata);
+
+function finishReasonOf(reason: string, hasCalls: boolean): FinishReason {
+  if (reason === 'STOP') return hasCalls ? 'tool-calls' : 'stop';
+  if (reason === 'MAX_TOKENS') return 'length';
+  return /SAFETY|RECITATION|BLOCK|PROHIBITED|SPII/.test(reason) ? 'refusal' : 'other';
+}
+
+class GeminiDecoder implements Decoder {
+  readonly #output: Output;
+  readonly #parts: GeminiParts;
+  #hasStarted = false;
+  #reason: string | undefined;
+  #explanation: string | undefined;
+  #usage: Fields = {};
+
+  constructor(output: Output) {
+    this.#output = output;
+    this.#parts = new GeminiParts(output);
+  }
+
+  read(data: Fields): boolean {
+    if (!isGemini(data)) return false;
+    if (!this.#hasStarted) this.#output.startMessage(data.modelVersion);
+    this.#hasStarted = true;
+    this.#usage = { ...this.#usage, ...object(data.usageMetadata) };
+    if (object(data.promptFeedback).blockReason) this.#reason = 'BLOCKED';
+    const candidate = objects(data.candidates).find(({ index }) => !index);
+    if (candidate) this.#readCandidate(candidate);
+    return !data.error;
+  }
+
+  /** A finish reason can come in mid-stream, so only the end of the body ends the message. */
+  end(isClean: boolean): void {
+    const usage = this.#usage;
+    this.#output.usage({
+      inputTokens: sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),
+      cachedInputTokens: number(usage.cachedContentTokenCount),
+      outputTokens: sum(usage.candidatesTokenCount, usage.thoughtsTokenCount),
+      reasoningTokens: number(usage.thoughtsTokenCount),
+    });
+    const reason = this.#reason;
+    if (!reason || !isClean) return;
+    if (reason === 'STOP') this.#parts.closeCall();
+    this.#output.endMessage(finishReasonOf(reason, this.#parts.hasCalls));
+    if (/MALFORMED|UNEXPECTED/.test(reason)) {
+      const text = this.#explanation ?? `The model stopped: ${reason}.`;
+      this.#output.emit({ type: 'notice', level: 'error', text });
+    }
+  }
+
+  #readCandidate(candidate: Fields): void {
+    const parts = objects(object(candidate.content).parts);
+    parts.forEach((part) => this.#parts.read(part));
+    for (const chunk of objects(object(candidate.groundingMetadata).groundingChunks)) {
+      const { uri: url, title } = object(chunk.web ?? chunk.retrievedContext ?? chunk.maps);
+      this.#output.source({ url, title });
+    }
+    const { citationSources, citations } = object(candidate.citationMetadata);
+    for (const { uri: url, title } of objects(citationSources ?? citations)) {
+      this.#output.source({ url, title });
+    }
+    // Content after a finish reason needs one of its own.
+    if (candidate.finishReason || parts.some(({ text }) => text !== '')) {
+      this.#reason = string(candidate.finishReason);
+      this.#explanation = string(candidate.finishMessage);
+    }
+  }
+}
+
+/** Gemini, as SSE, as a JSON array or whole. */
+export const gemini = {
+  name: 'gemini',
+  detect: isGemini,
+  createDecoder: (output): Decoder => new GeminiDecoder(output),
+} as const satisfies Format;

@@ -1,0 +1,49 @@
+import { Observable, lastValueFrom } from 'rxjs';
+import type { AgentEvent, Diagnostic } from '#core';
+import type { Body } from './decode/body.js';
+import { feed } from './decode/decode-with.js';
+import type { DecodeOptions } from './decode/decode.js';
+import { StreamDecoder } from './decode/stream-decoder.js';
+import { formatsFor } from './formats/all.js';
+import type { Framing } from './framing/sniff.js';
+
+export interface Inspection {
+  /** Absent if nothing in the body was recognised. */
+  readonly format?: string;
+  readonly framing?: Framing;
+  /** The HTTP status, which is 200 unless the body came with another. */
+  readonly status: number;
+  /** Each event, with the line that it came from. */
+  readonly events: readonly { readonly event: AgentEvent; readonly line?: number }[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** The body or its status states an error. A reply that is only empty or cut off does not. */
+  readonly statesError: boolean;
+  /** The line of that error, or else the last line that was read. */
+  readonly errorLine?: number;
+}
+
+/** Decodes a whole body, and tells how. It is what `liveturn inspect` prints. */
+export async function inspectStream(
+  body: Body,
+  { format, thinkTags, silenceTimeout }: Omit<DecodeOptions, 'onDiagnostic'> = {},
+): Promise<Inspection> {
+  const events: Inspection['events'][number][] = [{ event: { type: 'run.started' } }];
+  const diagnostics: Diagnostic[] = [];
+  const decoder: StreamDecoder = new StreamDecoder({
+    formats: formatsFor(format),
+    thinkTags,
+    onEvent: (event) => events.push({ event, line: decoder.frame?.line }),
+    onDiagnostic: (diagnostic) => diagnostics.push(diagnostic),
+  });
+  const reading = new Observable((subscriber) => feed(body, decoder, subscriber, silenceTimeout));
+  await lastValueFrom(reading, { defaultValue: undefined });
+  return {
+    format: decoder.hasUnderstood ? decoder.format?.name : undefined,
+    framing: decoder.reader.framing,
+    status: decoder.reader.head.status,
+    events,
+    diagnostics,
+    statesError: decoder.progress.error !== undefined,
+    errorLine: decoder.errorLine ?? decoder.frame?.line,
+  };
+}

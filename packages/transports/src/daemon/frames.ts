@@ -1,0 +1,25 @@
+import type { AgentEvent, Command, Cursor, Diagnostic, DirectoryChange, HostStatus } from '#core';
+
+/** What a client sends on the daemon's socket, one JSON text each. */
+export type ClientFrame =
+  /** `after` is the last position seen. `create` makes the session if there is none. */
+  | { type: 'subscribe'; sessionId: string; after?: Cursor; create?: boolean }
+  | { type: 'unsubscribe'; sessionId: string }
+  /** It is acknowledged, and runs once however often it is sent with this id. */
+  | { type: 'command'; id: string; sessionId: string; command: Command }
+  /** Asks for changes to the list of sessions. */
+  | { type: 'watch' }
+  | { type: 'ping' };
+
+/** What the daemon sends. */
+export type ServerFrame =
+  | { type: 'hello'; protocol: number }
+  /** `output` carries what a run writes; `events` carries the life of runs and of the session. */
+  | { type: 'event'; channel: 'events' | 'output'; sessionId: string; event: AgentEvent }
+  | { type: 'status'; sessionId: string; status: HostStatus }
+  | { type: 'diagnostic'; sessionId: string; diagnostic: Diagnostic }
+  | { type: 'ack'; id: string; error?: { code: string; message: string } }
+  | { type: 'directory'; change: DirectoryChange }
+  /** A frame was refused, and had no id to answer. */
+  | { type: 'error'; error: { code: string; message: string } }
+  | { type: 'pong' };

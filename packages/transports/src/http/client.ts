@@ -1,0 +1,109 @@
+import type { RequestExtras, RunContext, RunRequest } from '#core';
+import { bodies, type Backend, type Fields, type Turn } from '#protocols';
+import type { HttpRunnerOptions } from './options.js';
+
+const streamTypes = 'text/event-stream';
+
+/** The bodies to try, in order, when a strict server refuses the one that suits them all. */
+const exactBackends = ['openai', 'ai-sdk', 'ag-ui'] as const;
+
+/** Whether a server refused a request for holding fields that it does not know. No model ran. */
+async function refusesExtraFields(response: Response): Promise<boolean> {
+  if (response.status !== 400 && response.status !== 422) return false;
+  const text = await response.clone().text();
+  const complaint =
+    /unrecogni[sz]ed|unknown (field|key|param|prop|arg|name)|unexpected (field|key|prop)|extra[ _]|additional ?prop|is unsupported|should not exist|not (permitted|allowed)|union|discriminator/i;
+  const fields =
+    /\b(id|trigger|threadId|runId|state|tools|context|forwardedProps|prompt|stream|parts|content)\b/;
+  return complaint.test(text) && fields.test(text);
+}
+
+/** The requests of one runner. It remembers which body a strict server accepted. */
+export class HttpClient {
+  readonly #options: HttpRunnerOptions;
+  #accepted: Backend | undefined;
+
+  constructor(options: HttpRunnerOptions) {
+    this.#options = options;
+  }
+
+  /** Posts a turn, in the body of the given backend unless the options or the server chose one. */
+  async post(
+    turn: Turn,
+    likely: Backend,
+    context: RunContext,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    const { backend: chosen = 'auto' } = this.#options;
+    let backend = chosen === 'auto' ? (this.#accepted ?? likely) : chosen;
+    const untried = backend === 'auto' ? [...exactBackends] : [];
+    for (;;) {
+      const response = await this.#negotiate(bodies[backend](turn), turn.request, context, signal);
+      const next = untried.shift();
+      if (response.ok && likely === 'auto' && backend !== 'auto') this.#accepted = backend;
+      if (!next || !(await refusesExtraFields(response))) return response;
+      backend = next;
+    }
+  }
+
+  /** Asks for the stream of a run that the backend is still writing, where the AI SDK would. */
+  async rejoin(request: RunRequest, context: RunContext, signal: AbortSignal): Promise<Response> {
+    const { url, resumeUrl } = this.#options;
+    const path = `/${encodeURIComponent(request.sessionId)}/stream`;
+    const address = resumeUrl?.(request) ?? String(url).replace(/\/?(?=[?#]|$)/, () => path);
+    const extras = await context.prepareRequest?.(request);
+    return this.#fetch(address, { method: 'GET', signal }, { accept: streamTypes }, extras);
+  }
+
+  /** Tells the backend to stop, since closing the connection may not. */
+  async cancel(
+    url: string | URL,
+    request: RunRequest,
+    runId: string,
+    context: RunContext,
+  ): Promise<void> {
+    const extras = await context.prepareRequest?.(request);
+    const body = JSON.stringify({ id: request.sessionId, threadId: request.sessionId, runId });
+    const init = { method: 'POST', body, keepalive: true };
+    const response = await this.#fetch(url, init, { 'content-type': 'application/json' }, extras);
+    await response.body?.cancel();
+    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  }
+
+  /** Asks for a stream, and then for JSON if the server has no stream to give. */
+  async #negotiate(
+    fields: Fields,
+    request: RunRequest,
+    context: RunContext,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    const { url, body: fixed, jsonFallback = true } = this.#options;
+    const send = async (accept: string, overrides?: Fields): Promise<Response> => {
+      const extras = await context.prepareRequest?.(request);
+      const body = JSON.stringify({ ...fields, ...fixed, ...extras?.body, ...overrides });
+      const headers = { accept, 'content-type': 'application/json' };
+      return this.#fetch(url, { method: 'POST', body, signal }, headers, extras);
+    };
+    const response = await send(streamTypes);
+    if (response.status !== 406 || !jsonFallback) return response;
+    await response.body?.cancel();
+    return send(
+      'application/json',
+      fields.stream ? { stream: false, stream_options: undefined } : {},
+    );
+  }
+
+  #fetch(
+    url: string | URL,
+    init: RequestInit,
+    defaults: HeadersInit,
+    extras?: RequestExtras,
+  ): Promise<Response> {
+    const { credentials, fetch: send = fetch } = this.#options;
+    const headers: Record<string, string> = {};
+    for (const layer of [defaults, this.#options.headers, extras?.headers]) {
+      new Headers(layer).forEach((value, name) => (headers[name] = value));
+    }
+    return send(url, { ...init, headers, ...(credentials && { credentials }) });
+  }
+}

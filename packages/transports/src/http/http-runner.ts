@@ -1,0 +1,225 @@
+import { Observable, Subscription } from 'rxjs';
+import {
+  createId,
+  describeError,
+  type AgentEvent,
+  type Ask,
+  type EventOf,
+  type Message,
+  type RunContext,
+  type Runner,
+  type RunRequest,
+  type ToolAsk,
+} from '#core';
+import {
+  bodies,
+  decodeWith,
+  formatsFor,
+  limits,
+  wasAborted,
+  type Backend,
+  type Decision,
+  type Format,
+  type Turn,
+} from '#protocols';
+import { HttpClient } from './client.js';
+import type { HttpRunnerOptions } from './options.js';
+
+type Ending = EventOf<'run.ended'>;
+
+interface Setting {
+  readonly options: HttpRunnerOptions;
+  readonly client: HttpClient;
+  readonly formats: readonly Format[];
+}
+
+/** The protocol with round trips that wrote a reply, if one did. */
+const speakerOf = (reply: Message | null | undefined): 'ai-sdk' | 'ag-ui' | undefined =>
+  (['ai-sdk', 'ag-ui'] as const).find((name) => reply?.native?.[name]);
+
+/** One run: a request, and another after each round of approvals and client tools. */
+class HttpRun {
+  readonly #setting: Setting;
+  readonly #request: RunRequest;
+  readonly #context: RunContext;
+  readonly #emit: (event: AgentEvent) => void;
+  readonly #abort = new AbortController();
+  readonly #subscription = new Subscription(() => this.#abort.abort());
+  /** Asks wait for the end of their response, since only a new request can carry the answer. */
+  readonly #asks = new Map<string, Ask>();
+  #state: unknown;
+  /** The context forgets the reply when the run ends, which is just when a cancel needs it. */
+  #reply: Message | null = null;
+  #wireId: string;
+
+  constructor(
+    setting: Setting,
+    request: RunRequest,
+    context: RunContext,
+    emit: (event: AgentEvent) => void,
+  ) {
+    this.#setting = setting;
+    this.#request = request;
+    this.#context = context;
+    this.#emit = emit;
+    this.#state = request.info.state;
+    this.#wireId = request.runId;
+    context.signal.addEventListener('abort', () => void this.#cancel(), { once: true });
+  }
+
+  close(): void {
+    this.#subscription.unsubscribe();
+  }
+
+  async run(): Promise<Ending> {
+    let ending = await this.#begin();
+    for (let count = 1; ending.outcome === 'done'; count++) {
+      const backend = speakerOf(this.#context.reply()) ?? 'openai';
+      const asks = this.#openAsks(backend);
+      if (asks.length === 0) break;
+      if (count === limits.requestsPerRun) {
+        const message = `The run was stopped after ${count} requests for tools and approvals.`;
+        return { type: 'run.ended', outcome: 'failed', error: { code: 'limit', message } };
+      }
+      const decisions = await Promise.all(asks.map((ask) => this.#decide(ask)));
+      this.#wireId = createId();
+      ending = await this.#read(this.#post(backend, { reply: this.#context.reply(), decisions }));
+      // A follow-up may have nothing to add, as after a denial.
+      if (ending.error?.code === 'empty') ending = { type: 'run.ended', outcome: 'done' };
+    }
+    return ending;
+  }
+
+  async #begin(): Promise<Ending> {
+    const { trigger, messages } = this.#request;
+    if (trigger === 'resume') return this.#rejoin();
+    // An AG-UI reply proves what the backend reads. Others are also sent by routes that read less.
+    const isAgUi = messages.some((message) => speakerOf(message) === 'ag-ui');
+    return this.#read(this.#post(isAgUi ? 'ag-ui' : 'auto'));
+  }
+
+  async #rejoin(): Promise<Ending> {
+    const { client, options } = this.#setting;
+    const nothing: Ending = { type: 'run.ended', outcome: 'done' };
+    if (!options.resumeUrl && !/^(auto|ai-sdk)$/.test(options.backend ?? 'auto')) return nothing;
+    const ending = await this.#read(
+      client.rejoin(this.#request, this.#context, this.#abort.signal),
+    );
+    return /^(empty|html|http-40[45])$/.test(ending.error?.code ?? '') ? nothing : ending;
+  }
+
+  #post(backend: Backend, followUp?: Pick<Turn, 'reply' | 'decisions'>): Promise<Response> {
+    const { client, options } = this.#setting;
+    const request = this.#request;
+    const turn = { request, runId: this.#wireId, tools: options.tools ?? [], state: this.#state };
+    return client.post({ ...turn, ...followUp }, backend, this.#context, this.#abort.signal);
+  }
+
+  /** Passes on the events of one response, and gives its ending. */
+  #read(response: Promise<Response>): Promise<Ending> {
+    const { formats, options } = this.#setting;
+    const prior = { state: this.#state, reply: this.#context.reply() };
+    const events = decodeWith(
+      formats,
+      response,
+      { ...options, onDiagnostic: this.#context.report },
+      prior,
+    );
+    return new Promise((resolve) => {
+      const subscription = events.subscribe((event) => {
+        if (event.type === 'run.ended') resolve(event);
+        else if (event.type !== 'run.started') this.#pass(event);
+      });
+      this.#subscription.add(subscription);
+    });
+  }
+
+  #pass(event: AgentEvent): void {
+    if (event.type === 'ask.opened') return void this.#asks.set(event.ask.id, event.ask);
+    if (event.type === 'session.updated') this.#state = event.info.state ?? this.#state;
+    const ask = event.type === 'ask.answered' && this.#asks.get(event.askId);
+    if (ask) {
+      // The server decided this one by itself.
+      this.#asks.delete(ask.id);
+      this.#emit({ type: 'ask.opened', ask });
+    }
+    this.#emit(event);
+    this.#reply = this.#context.reply() ?? this.#reply;
+  }
+
+  /** What the response left waiting: its approvals, and calls that only the page can run. */
+  #openAsks(backend: Backend): Ask[] {
+    const reply = this.#context.reply();
+    const approvals = [...this.#asks.values()];
+    this.#asks.clear();
+    if (backend === 'openai') approvals.splice(0).forEach((ask) => this.#reportUnanswerable(ask));
+    if (!reply || reply.finishReason === 'length') return approvals;
+
+    const pending = reply.native?.['ag-ui']?.pendingToolCallIds;
+    const runsHere = (name: string, callId: string): boolean =>
+      backend === 'ai-sdk' ||
+      (Array.isArray(pending) && pending.includes(callId)) ||
+      (this.#setting.options.tools ?? []).some((tool) => tool.name === name);
+    const calls = reply.parts.flatMap((part): ToolAsk[] => {
+      if (part.type !== 'tool' || part.state !== 'running' || part.providerExecuted) return [];
+      const { callId, name, input } = part;
+      const isWaiting = approvals.some((ask) => ask.callId === callId);
+      if (isWaiting || input === null || !runsHere(name, callId)) return [];
+      return [{ kind: 'tool', id: createId(), callId, name, input }];
+    });
+    return [...approvals, ...calls];
+  }
+
+  #reportUnanswerable({ name = 'an action' }: Ask): void {
+    const text = `The backend asked to approve ${name}, but its protocol has no way to answer from here.`;
+    this.#emit({ type: 'notice', level: 'warning', topic: 'approval', text });
+  }
+
+  async #decide(ask: Ask): Promise<Decision> {
+    const answer = await this.#context.ask(ask);
+    if (ask.kind === 'tool' && ask.callId !== undefined) {
+      const result =
+        answer.error === undefined ? { output: answer.output } : { error: answer.error };
+      this.#emit({ type: 'tool.end', callId: ask.callId, ...result });
+    }
+    return { ask, answer };
+  }
+
+  async #cancel(): Promise<void> {
+    const { client, options } = this.#setting;
+    const { signal, report } = this.#context;
+    if (!wasAborted(signal.reason)) return;
+    try {
+      const { cancelUrl } = options;
+      const url =
+        typeof cancelUrl === 'function' ? cancelUrl(this.#request, this.#reply) : cancelUrl;
+      if (url) await client.cancel(url, this.#request, this.#wireId, this.#context);
+    } catch (error) {
+      const message = `The backend may still be running. ${describeError(error).message}`;
+      report({ code: 'cancel-failed', message });
+    }
+  }
+}
+
+/** A runner that posts the conversation to a backend, and decodes whatever comes back. */
+export function httpRunner(target: string | URL | HttpRunnerOptions): Runner {
+  const options = typeof target === 'string' || target instanceof URL ? { url: target } : target;
+  if (!options?.url) throw new TypeError('httpRunner needs the "url" of a backend.');
+  if (!Object.hasOwn(bodies, options.backend ?? 'auto')) {
+    const names = Object.keys(bodies).join(', ');
+    throw new TypeError(`There is no backend "${options.backend}". The backends are ${names}.`);
+  }
+  const setting = { options, client: new HttpClient(options), formats: formatsFor(options.format) };
+  return (request, context) =>
+    new Observable<AgentEvent>((subscriber) => {
+      const run = new HttpRun(setting, request, context, (event) => subscriber.next(event));
+      run.run().then(
+        (ending) => {
+          subscriber.next(ending);
+          subscriber.complete();
+        },
+        (error) => subscriber.error(error),
+      );
+      return () => run.close();
+    });
+}
