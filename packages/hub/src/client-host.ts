@@ -26,7 +26,7 @@ export interface Hold {
 }
 
 /** One client's view of a session. Closing it leaves the session, and its run, going. */
-export class Link implements ResumableHost {
+export class ClientHost implements ResumableHost {
   readonly events: Observable<AgentEvent>;
   readonly diagnostics: Observable<Diagnostic>;
   readonly status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });

@@ -10,7 +10,7 @@ import {
   type SessionQuery,
   type SessionSummary,
 } from '#core';
-import { Link, type Hold, type ResumableHost } from './client-host.js';
+import { ClientHost, type Hold, type ResumableHost } from './client-host.js';
 import { OpenSession, type EngineFactory } from './open-session.js';
 import { foldForSearch, type Store } from './store.js';
 import { atRest } from './summary.js';
@@ -125,7 +125,7 @@ class LocalHub implements Hub {
   }
 
   open(id: string, after?: Cursor): ResumableHost {
-    return new Link(() => this.#hold(id), this.storageProblem, after);
+    return new ClientHost(() => this.#hold(id), this.storageProblem, after);
   }
 
   unload(id: string, reason: string): void {

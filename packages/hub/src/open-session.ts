@@ -1,7 +1,9 @@
 import { Observable, ReplaySubject } from 'rxjs';
 import {
+  emptyConversation,
   hasSeen,
   isDelta,
+  reduceConversation,
   type AgentEvent,
   type Command,
   type Conversation,
@@ -12,11 +14,30 @@ import {
   type StampedEvent,
 } from '#core';
 import { reachesBeyondWindow, snapshotOf } from './history-window.js';
-import { loadConversation } from './load-conversation.js';
 import { SessionJournal } from './session-journal.js';
 import type { Store } from './store.js';
 import { summarise, titleFrom } from './summary.js';
 import type { Writer } from './writer.js';
+
+const sliceMs = 4;
+
+/** Reduces a stored log in short slices, so that a long one holds up no other session's stream. */
+async function loadConversation(store: Store, id: string): Promise<Conversation> {
+  let conversation = emptyConversation;
+  let position: string | undefined;
+  do {
+    const page = await store.readLog(id, position);
+    let sliceStart = performance.now();
+    for (const event of page.events) {
+      conversation = reduceConversation(conversation, event);
+      if (performance.now() - sliceStart < sliceMs) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      sliceStart = performance.now();
+    }
+    position = page.next;
+  } while (position !== undefined);
+  return conversation;
+}
 
 /** Builds the engine of one session. It must hand all three fields to `createEngine`. */
 export type EngineFactory = (session: {

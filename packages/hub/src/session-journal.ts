@@ -1,14 +1,25 @@
 import {
   CommandError,
   isDelta,
+  JoinedEvents,
+  type Cursor,
   type Journal,
   type Message,
   type SessionSummary,
   type StampedEvent,
 } from '#core';
-import { EventSpan } from './event-span.js';
 import { foldForSearch, type SessionWrite } from './store.js';
 import type { WriteSource, Writer } from './writer.js';
+
+/** A stretch of the log in which neighbouring deltas are joined. It reduces to the same state. */
+export class EventSpan extends JoinedEvents<StampedEvent> {
+  readonly from: Cursor;
+
+  constructor(from: Cursor) {
+    super();
+    this.from = { epoch: from.epoch, seq: from.seq };
+  }
+}
 
 interface Owner {
   summary(): SessionSummary;

@@ -3,17 +3,36 @@ import { statSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
-import { describeError } from '#core';
-import type { AgentDefinition, EngineFactory, Roster, Store } from '#agent';
+import { CommandError, describeError } from '#core';
+import {
+  memoryEdit,
+  type AgentDefinition,
+  type EngineFactory,
+  type Roster,
+  type Store,
+} from '#agent';
 import { logToStderr as log } from '../log.js';
 import { openRedisStore } from '../redis/shared-hub.js';
 import { attachWithRoutes } from '../server/attach.js';
 import { servePage } from '../server/page.js';
 import { openSqliteStore } from '../store/sqlite-store.js';
 import { checkToken, keptToken } from '../token.js';
-import { agentRoutes } from './agent-routes.js';
 import { usualPort, type Settings } from './flags.js';
 import { ownAgents, readAgents } from './own-agents.js';
+import { sendJson } from '../server/http.js';
+import type { Routes } from '../server/routes.js';
+
+/** What the workbench asks about the agents. An ACP agent has no roster. */
+function agentRoutes(roster: Roster | undefined, label: string): Routes {
+  return {
+    'GET /agents': ({ response }) =>
+      sendJson(response, 200, { label, agents: roster?.agents ?? [] }),
+    async 'POST /agents/:name/memory'({ body, response }, name) {
+      if (!roster) throw new CommandError('unsupported', 'This agent has no scratchpad here.');
+      sendJson(response, 200, { text: await roster.memory(name, await body(memoryEdit)) });
+    },
+  };
+}
 
 const pageFolder = fileURLToPath(new URL('../../../../page', import.meta.url));
 

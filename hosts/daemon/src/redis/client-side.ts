@@ -15,7 +15,7 @@ import { failureOf, type Failure } from '../server/http.js';
 import type { Leases } from './leases.js';
 import type { Post, Reply } from './mail.js';
 
-interface Link {
+interface RelayedSession {
   id: string;
   readonly sessionId: string;
   owner?: string;
@@ -26,7 +26,7 @@ interface Link {
 }
 
 interface Pending {
-  readonly link: Link;
+  readonly link: RelayedSession;
   readonly command: Command;
   readonly deadline: number;
   readonly result: Promise<void>;
@@ -40,7 +40,7 @@ const patienceMs = 30_000;
 export class ClientSide {
   readonly #leases: Leases;
   readonly #post: Post;
-  readonly #links = new Map<string, Link>();
+  readonly #links = new Map<string, RelayedSession>();
   readonly #pending = new Map<string, Pending>();
 
   constructor(leases: Leases, post: Post) {
@@ -51,7 +51,7 @@ export class ClientSide {
   /** The host's events are not replayed, so subscribe before yielding. */
   open(sessionId: string, after: Cursor | undefined): ResumableHost {
     const status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });
-    const link: Link = {
+    const link: RelayedSession = {
       id: createId(),
       sessionId,
       cursor: after,
@@ -88,7 +88,7 @@ export class ClientSide {
 
   /** Repeats what may have been lost, to whoever owns each session now. */
   tick(): void {
-    const bySession = new Map<string, Link[]>();
+    const bySession = new Map<string, RelayedSession[]>();
     for (const pending of this.#pending.values()) {
       pending.sentTo = undefined;
       bySession.set(pending.link.sessionId, []);
@@ -114,7 +114,7 @@ export class ClientSide {
     }
   }
 
-  #dispatch(link: Link, command: Command, id: string): Promise<void> {
+  #dispatch(link: RelayedSession, command: Command, id: string): Promise<void> {
     const { connection, problem = 'The session is closed.' } = link.status.value;
     if (connection === 'closed') throw new CommandError('closed', problem);
     const repeat = this.#pending.get(id);
@@ -132,7 +132,7 @@ export class ClientSide {
     return result;
   }
 
-  async #contact(sessionId: string, links: readonly Link[]): Promise<void> {
+  async #contact(sessionId: string, links: readonly RelayedSession[]): Promise<void> {
     let owner: string;
     try {
       owner = await this.#leases.claim(sessionId);
@@ -174,7 +174,7 @@ export class ClientSide {
     }
   }
 
-  #deliver(link: Link, event: AgentEvent): void {
+  #deliver(link: RelayedSession, event: AgentEvent): void {
     const { epoch, seq } = event;
     if (epoch !== undefined && seq !== undefined) {
       if (hasSeen(link.cursor ?? null, { epoch, seq })) return;
@@ -189,18 +189,18 @@ export class ClientSide {
   }
 
   /** A new id, so that nothing still on its way from the old link is taken for the new one's. */
-  #restart(link: Link): void {
+  #restart(link: RelayedSession): void {
     this.#leave(link);
     this.#links.set((link.id = createId()), link);
   }
 
-  #leave({ id, owner, sessionId }: Link): void {
+  #leave({ id, owner, sessionId }: RelayedSession): void {
     this.#links.delete(id);
     if (owner)
       void this.#post(owner, { type: 'leave', from: this.#leases.daemonId, sessionId, linkId: id });
   }
 
-  #close(link: Link, problem?: string): void {
+  #close(link: RelayedSession, problem?: string): void {
     if (!this.#links.has(link.id)) return;
     this.#leave(link);
     link.status.next({ connection: 'closed', capabilities: {}, ...(problem && { problem }) });

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Attachment, NoticePart, PlanPart, SourcePart } from '#core';
-import { paths } from '../controls/icon-paths.js';
-import { checkPath, icon } from '../controls/icons.js';
+import { checkPath, icon, paths } from '../controls/icons.js';
 import type { StringsController } from '../i18n/strings-controller.js';
 
 const planLooks = {

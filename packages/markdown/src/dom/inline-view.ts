@@ -1,10 +1,21 @@
 import { createElement, setAttribute, updateText } from './nodes.js';
-import type { Inline, Link } from '../inline/inline.js';
+import type { Formula, Inline, Link } from '../inline/inline.js';
 import { parseInline } from '../inline/parse-inline.js';
 import type { Drawing } from './drawing.js';
 import { createFootnoteMark } from './footnotes.js';
-import { drawFormula } from './formulas.js';
 import { createImage } from './images.js';
+import { Lazy } from './lazy.js';
+
+const typesetter = new Lazy(() => import('./typeset.js'));
+
+/** Typesets a formula into an element. Until the library has loaded, its source stands in. */
+function drawFormula(element: HTMLElement, formula: Formula, drawing: Drawing): HTMLElement {
+  element.className = formula.display ? 'formula display' : 'formula';
+  element.dir = 'ltr';
+  if (!typesetter.loaded) element.textContent = formula.tex;
+  typesetter.use(drawing, ({ typeset }) => typeset(element, formula, drawing.host.shadowRoot));
+  return element;
+}
 
 // A link opens a new tab, because leaving the page would lose the conversation.
 const linkAttributes = { part: 'link', target: '_blank', rel: 'noopener noreferrer' };

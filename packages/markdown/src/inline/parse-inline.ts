@@ -1,7 +1,6 @@
 import type { Links, MarkedToken, Tokens } from 'marked';
 import { footnoteKey } from '../definitions.js';
 import { limits } from '../limits.js';
-import { isSafeImage, isSafeLink } from './addresses.js';
 import { END } from './characters.js';
 import { decodeEntities } from './entities.js';
 import type { Inline, Styled } from './inline.js';
@@ -9,6 +8,19 @@ import { lexInline } from './lexer.js';
 import { repair, withoutAmbiguousEnd } from './repair.js';
 import { scanInline, type Atom } from './scan.js';
 import { inlineTag } from './tags.js';
+
+const BASE = 'https://relative.invalid';
+
+/** The scheme that a browser would see, with its colon. A relative address counts as `https:`. */
+const schemeOf = (address: string): string =>
+  URL.canParse(address, BASE) ? new URL(address, BASE).protocol : '';
+
+const isSafeLink = (address: string): boolean =>
+  /^https?:\/\//.test(address) || /^(?:https?|mailto|tel):$/.test(schemeOf(address));
+
+const isSafeImage = (address: string): boolean =>
+  /^data:image\/(?:png|jpeg|gif|webp|avif)[;,]/i.test(address) ||
+  (address !== '' && /^https?:$/.test(schemeOf(address)));
 
 export interface InlineOptions {
   /** Whether the source may still grow, so that half-open syntax is drawn as if it were closed. */

@@ -14,10 +14,17 @@ import {
   type RunContext,
 } from '#core';
 import { createPatch, normalizePath, type FileChange, type Workspace } from '../index.js';
-import { inStyleOfFile } from './file-style.js';
 import { findPatches } from './find-patches.js';
 import { isApplied, Ledger } from './ledger.js';
 import { describePatch, describePatches } from './outcomes.js';
+
+/** Models write LF and no BOM. A rewrite of a whole file must not convert it by accident. */
+function inStyleOfFile({ before, after }: FileChange): string | null {
+  if (before === null || after === null) return after;
+  const isCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
+  const text = isCrlf ? after.replace(/\r?\n/g, '\r\n') : after;
+  return before.startsWith('\uFEFF') ? text.replace(/^\uFEFF?/, '\uFEFF') : text;
+}
 
 /** The tool call that wants a change, and the run that it belongs to. */
 export interface Proposer extends Pick<RunContext, 'ask' | 'signal'> {

@@ -1,6 +1,6 @@
 import type { RunError } from '#core';
 import type { Output } from '../decode/output.js';
-import { warning } from './notices.js';
+import { warning } from './common-events.js';
 
 /** An error in a protocol where not every error is fatal. What follows it tells which it was. */
 export class LateError {

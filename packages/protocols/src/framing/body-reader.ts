@@ -1,6 +1,6 @@
 import { parseJson } from '../json.js';
 import { checkEventLength } from '../limits.js';
-import { DataStreamFramer } from './data-stream-framer.js';
+import { DataStreamFramer } from './line-framer.js';
 import type { Framer, FrameSink } from './frame.js';
 import { JsonFramer } from './json-framer.js';
 import { sniff, type Framing } from './sniff.js';

@@ -1,5 +1,6 @@
 import { checkEventLength } from '../limits.js';
-import type { Framer } from './frame.js';
+import type { Framer, FrameSink } from './frame.js';
+import { parseJson } from '../json.js';
 
 /** A framer that works on whole, numbered lines. */
 export abstract class LineFramer implements Framer {
@@ -29,4 +30,20 @@ export abstract class LineFramer implements Framer {
   }
 
   protected abstract readLine(text: string, line: number): void;
+}
+
+/** The `code:json` lines of AI SDK 4. Each becomes an object that holds its code and its value. */
+export class DataStreamFramer extends LineFramer {
+  readonly #sink: FrameSink;
+
+  constructor(sink: FrameSink, line: number) {
+    super(line);
+    this.#sink = sink;
+  }
+
+  protected readLine(text: string, line: number): void {
+    const part = text[1] === ':' ? parseJson(text.slice(2)) : undefined;
+    if (part !== undefined) this.#sink.frame({ text, line, value: { partCode: text[0], part } });
+    else if (text.trim()) this.#sink.junk(text, line);
+  }
 }

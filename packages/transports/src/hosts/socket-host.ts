@@ -26,7 +26,7 @@ import {
 } from '#protocols';
 import { Connection } from './connection.js';
 import { RemoteRuns, type RemoteRun } from './remote-runs.js';
-import type { Link, SocketHostOptions } from './socket-options.js';
+import type { SocketContext, SocketHostOptions } from './socket-options.js';
 
 /** The daemon only runs turns. The queue, the history and the life of each run are an engine's. */
 class SocketHost implements Host {
@@ -170,7 +170,7 @@ class SocketHost implements Host {
     this.#connection.expectWithin((isOwed && silenceTimeout) || Infinity);
   }
 
-  #link(): Link {
+  #link(): SocketContext {
     const send = (frame: unknown): void => this.#connection.send(frame);
     return { send, runId: this.#runs.current?.id, seq: this.#seq };
   }

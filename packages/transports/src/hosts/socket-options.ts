@@ -2,7 +2,7 @@ import type { AgentEvent, Answer, EngineOptions, RunRequest } from '#core';
 import type { Socket } from './connection.js';
 
 /** What a hook knows, and how it speaks to the daemon. */
-export interface Link {
+export interface SocketContext {
   /** Sends a string as it is, and anything else as JSON. */
   send(frame: unknown): void;
   /** The daemon's id of the run, once an event has given one. */
@@ -19,12 +19,12 @@ export interface SocketHostOptions extends Pick<
   readonly url: string | URL | (() => Socket | Promise<Socket>);
   /** Takes each frame, parsed if it is JSON. The events of a run finish with `run.ended`. */
   toEvents(frame: unknown): AgentEvent | readonly AgentEvent[] | null | undefined;
-  onPrompt(text: string, link: Link, request: RunRequest): unknown;
+  onPrompt(text: string, link: SocketContext, request: RunRequest): unknown;
   /** Without it, there is no Stop. */
-  onStop?(link: Link): unknown;
-  onAnswer?(askId: string, answer: Answer, link: Link): unknown;
+  onStop?(link: SocketContext): unknown;
+  onAnswer?(askId: string, answer: Answer, link: SocketContext): unknown;
   /** Called on each connection, to sign in or subscribe. */
-  onOpen?(link: Link): unknown;
+  onOpen?(link: SocketContext): unknown;
   /**
    * The daemon carries a run on after a lost connection, and events that it repeats are known by
    * their `seq`. Otherwise the run fails as cut off.

@@ -11,7 +11,7 @@ import type { SlashCommand } from '../prompt-composer/completions.js';
 import { iconButton } from '../../controls/buttons.js';
 import { PauseEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
-import { paths } from '../../controls/icon-paths.js';
+import { paths } from '../../controls/icons.js';
 import { isTouchOnly } from '../../controls/keys.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';

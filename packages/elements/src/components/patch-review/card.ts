@@ -8,10 +8,25 @@ import { chevronPath } from '../../controls/icons.js';
 import type { Body } from '../../controllers/lazy-body.js';
 import type { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
-import { decisionOf, keys, type Decision } from './keys.js';
 import type { PatchReview } from './patch-review.js';
 import { patchReviewStyles } from './patch-review.styles.js';
 import type { ReviewQueue } from './review-queue.js';
+
+const keys = { apply: 'a', reject: 'r', 'allow-all': 'A' } as const;
+
+type Decision = keyof typeof keys;
+
+/** The decision that a key stands for. A held key counts once, or it would run through the queue. */
+function decisionOf(event: KeyboardEvent): Decision | undefined {
+  const { key, code, shiftKey, ctrlKey, metaKey, altKey, repeat } = event;
+  if (ctrlKey || metaKey || altKey || repeat) return undefined;
+  // A layout without Latin letters goes by the key's position.
+  const letter = /^[^ -~]$/.test(key) ? code.replace('Key', '').toLowerCase() : key;
+  // Caps Lock must not turn Apply into Allow all.
+  const unlocked = event.getModifierState('CapsLock') ? letter.toLowerCase() : letter;
+  const pressed = shiftKey ? unlocked.toUpperCase() : unlocked;
+  return (Object.keys(keys) as Decision[]).find((decision) => keys[decision] === pressed);
+}
 
 /** What a `patch-review` draws, and the decisions that are made in it. */
 export class Card implements Body, ReactiveController {

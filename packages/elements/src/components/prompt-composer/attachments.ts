@@ -1,8 +1,7 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
 import { limits, type Attachment } from '#core';
 import { iconButton } from '../../controls/buttons.js';
-import { paths } from '../../controls/icon-paths.js';
-import { icon } from '../../controls/icons.js';
+import { icon, paths } from '../../controls/icons.js';
 import { formatBytes } from '../../i18n/formats.js';
 import type { StringKey, StringsController } from '../../i18n/strings-controller.js';
 

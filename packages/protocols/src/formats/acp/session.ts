@@ -1,9 +1,7 @@
 import type { ApprovalAsk, SessionInfo, TextKind } from '#core';
 import type { Output } from '../../decode/output.js';
 import { compact, number, object, objects, string, type Fields } from '../../json.js';
-import { attachmentOf } from '../files.js';
-import { compactionNotice, warning } from '../notices.js';
-import { planEntriesOf } from '../plans.js';
+import { attachmentOf, compactionNotice, planEntriesOf, warning } from '../common-events.js';
 import { AcpTools, textIn } from './tools.js';
 
 function infoOf(update: Fields): SessionInfo | undefined {

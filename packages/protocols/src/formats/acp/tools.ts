@@ -1,7 +1,7 @@
 import type { ApprovalAsk, ApprovalOption, ToolDiff, ToolKind } from '#core';
 import type { CallStart, Output } from '../../decode/output.js';
 import { compact, lookUp, object, objects, string, type Fields } from '../../json.js';
-import { toolEnd } from '../tool-results.js';
+import { toolEnd } from '../common-events.js';
 
 const kinds: Record<string, ToolKind> = {
   read: 'read',

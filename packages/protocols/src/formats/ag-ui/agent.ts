@@ -1,7 +1,7 @@
 import type { Native, TextKind } from '#core';
 import type { Output } from '../../decode/output.js';
 import { parseJson, string, unlessEmpty, type Fields } from '../../json.js';
-import { unwrapText } from '../tool-results.js';
+import { unwrapText } from '../common-events.js';
 
 export function nativeOf(fields: Fields): Native | undefined {
   const kept = unlessEmpty(fields);

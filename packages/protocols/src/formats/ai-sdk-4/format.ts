@@ -4,7 +4,7 @@ import type { Output } from '../../decode/output.js';
 import { number, object } from '../../json.js';
 import { finishReasonOf } from '../ai-sdk/finish-reason.js';
 import { AiSdkTools } from '../ai-sdk/tools.js';
-import { attachmentOf } from '../files.js';
+import { attachmentOf } from '../common-events.js';
 
 function createDecoder(output: Output): Decoder {
   const tools = new AiSdkTools(output);

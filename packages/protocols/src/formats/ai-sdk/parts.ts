@@ -1,6 +1,6 @@
 import type { Output } from '../../decode/output.js';
 import { compact, isObject, object, string, type Fields } from '../../json.js';
-import { attachmentOf } from '../files.js';
+import { attachmentOf } from '../common-events.js';
 import { AiSdkTools, nativeOf } from './tools.js';
 
 /** Reads what looks the same as a chunk and as a message part. Returns false for anything else. */

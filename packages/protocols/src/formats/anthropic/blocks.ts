@@ -1,10 +1,22 @@
 import type { Attachment, FinishReason, Usage } from '#core';
 import type { Output } from '../../decode/output.js';
-import { lookUp, number, object, objects, string, sum, unlessEmpty } from '../../json.js';
-import type { Fields } from '../../json.js';
-import { attachmentOf, textFileOf } from '../files.js';
-import { compactionNotice } from '../notices.js';
-import { toolEnd, unwrapText } from '../tool-results.js';
+import {
+  lookUp,
+  number,
+  object,
+  objects,
+  string,
+  sum,
+  unlessEmpty,
+  type Fields,
+} from '../../json.js';
+import {
+  attachmentOf,
+  compactionNotice,
+  textFileOf,
+  toolEnd,
+  unwrapText,
+} from '../common-events.js';
 
 /** A content block that has started. */
 export interface Block {

@@ -2,7 +2,7 @@ import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { number, string, type Fields } from '../../json.js';
-import { textFileOf } from '../files.js';
+import { textFileOf } from '../common-events.js';
 import { LateError } from '../late-error.js';
 
 interface SubAgent {

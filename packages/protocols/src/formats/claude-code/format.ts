@@ -4,8 +4,7 @@ import type { Output } from '../../decode/output.js';
 import { compact, number, object, objects, string, type Fields } from '../../json.js';
 import { finishReasonOf, readBlocks, usageOf } from '../anthropic/blocks.js';
 import { AnthropicDecoder } from '../anthropic/format.js';
-import { compactionNotice, warning } from '../notices.js';
-import { planEntriesOf } from '../plans.js';
+import { compactionNotice, planEntriesOf, warning } from '../common-events.js';
 
 interface Agent {
   readonly output: Output;

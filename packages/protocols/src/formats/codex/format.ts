@@ -4,9 +4,7 @@ import type { Decoder, Format } from '../../decode/format.js';
 import type { CallStart, Output } from '../../decode/output.js';
 import { number, object, objects, string, type Fields } from '../../json.js';
 import { LateError } from '../late-error.js';
-import { warning } from '../notices.js';
-import { planEntriesOf } from '../plans.js';
-import { unwrapText } from '../tool-results.js';
+import { planEntriesOf, unwrapText, warning } from '../common-events.js';
 
 type Call = Omit<CallStart, 'callId'> & { input: unknown };
 

@@ -1,8 +1,7 @@
 import type { Native } from '#core';
 import type { Output } from '../../decode/output.js';
 import { isObject, object, objects, string, type Fields } from '../../json.js';
-import { attachmentOf } from '../files.js';
-import { toolEnd } from '../tool-results.js';
+import { attachmentOf, toolEnd } from '../common-events.js';
 import { PartialArgs } from './partial-args.js';
 
 /** Reads the parts of Gemini contents, which have no boundaries and often no ids. */

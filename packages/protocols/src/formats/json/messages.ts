@@ -2,9 +2,8 @@ import type { Output } from '../../decode/output.js';
 import { isObject, object, objects, string, stringify, type Fields } from '../../json.js';
 import { readUiPart } from '../ai-sdk/parts.js';
 import { startBlock } from '../anthropic/blocks.js';
-import { attachmentOf } from '../files.js';
+import { attachmentOf, toolEnd } from '../common-events.js';
 import { GeminiParts } from '../gemini/parts.js';
-import { toolEnd } from '../tool-results.js';
 
 export type Role = 'user' | 'assistant' | 'system' | 'result';
 

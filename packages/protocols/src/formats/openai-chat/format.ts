@@ -3,7 +3,7 @@ import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { isObject, lookUp, number, object, objects, string, type Fields } from '../../json.js';
-import { attachmentOf } from '../files.js';
+import { attachmentOf } from '../common-events.js';
 import { Calls } from './calls.js';
 import { Reasoning } from './reasoning.js';
 

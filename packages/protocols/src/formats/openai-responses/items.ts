@@ -10,8 +10,7 @@ import {
   unlessEmpty,
   type Fields,
 } from '../../json.js';
-import { attachmentOf } from '../files.js';
-import { compactionNotice } from '../notices.js';
+import { attachmentOf, compactionNotice } from '../common-events.js';
 
 /** An output item that has been added. */
 export interface Item {

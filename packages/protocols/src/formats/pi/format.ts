@@ -3,7 +3,7 @@ import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { lookUp, number, object, objects, string, sum, type Fields } from '../../json.js';
-import { toolEnd, unwrapText } from '../tool-results.js';
+import { toolEnd, unwrapText } from '../common-events.js';
 
 const finishReasons: Record<string, FinishReason> = {
   stop: 'stop',

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { emptyConversation, reduceConversation } from '#core';
 import { outputEvent } from '#core/testing/arbitraries.js';
-import { EventSpan } from './event-span.js';
+import { EventSpan } from './session-journal.js';
 
 it('joins deltas without changing the state that they reduce to', () => {
   let joined = 0;
