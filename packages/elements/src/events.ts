@@ -1,7 +1,12 @@
+// Every event of the kit's elements. An application's own element may dispatch them too.
 import type { Answer, Attachment, Command } from '#core';
+import type { PatchPart } from '#patch';
 
-/** Something the user wants. Cancelling it keeps it from reaching the session. */
-class IntentEvent extends Event {
+/**
+ * Something the user wants. Dispatched inside a session, it is carried out there once every
+ * listener has heard it, unless one of them cancels it.
+ */
+export class IntentEvent extends Event {
   constructor(type: string) {
     super(type, { bubbles: true, composed: true, cancelable: true });
   }
@@ -57,6 +62,20 @@ export class PauseEvent extends Event {
   }
 }
 
+/** The reader took a file or a hunk of a diff in or out. */
+export class ExcludeEvent extends Event {
+  constructor(readonly excluded: readonly PatchPart[]) {
+    super('lt-exclude');
+  }
+}
+
+/** A `prompt-queue` hands the focus back to the composer, with any text that would be lost. */
+export class ReturnEvent extends Event {
+  constructor(readonly text: string) {
+    super('lt-return');
+  }
+}
+
 declare global {
   interface GlobalEventHandlersEventMap {
     'lt-send': SendEvent;
@@ -65,5 +84,7 @@ declare global {
     'lt-command': CommandEvent;
     'lt-toggle': DisclosureEvent;
     'lt-pause': PauseEvent;
+    'lt-exclude': ExcludeEvent;
+    'lt-return': ReturnEvent;
   }
 }

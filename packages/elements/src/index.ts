@@ -7,6 +7,7 @@ export { CodeBlock } from './components/code-block/code-block.js';
 export { DiffPanel } from './components/diff-panel/diff-panel.js';
 export { PatchReview } from './components/patch-review/patch-review.js';
 export { PromptComposer } from './components/prompt-composer/prompt-composer.js';
+export { PromptQueue } from './components/prompt-queue/prompt-queue.js';
 export { StopButton } from './components/stop-button/stop-button.js';
 export { StreamMessage } from './components/stream-message/stream-message.js';
 export { ThinkingStrip, type ThinkingMode } from './components/thinking-strip/thinking-strip.js';
@@ -14,14 +15,24 @@ export { ToolActivity } from './components/tool-activity/tool-activity.js';
 export { ToolRow } from './components/tool-row/tool-row.js';
 export { TurnStatus } from './components/turn-status/turn-status.js';
 
-export type { ExcludeEvent } from './components/diff-panel/events.js';
+export { approvalsOf, isWorking } from './controllers/run-state.js';
+export { sessionContext } from './controllers/session-context.js';
+export {
+  SessionController,
+  type SessionControllerOptions,
+} from './controllers/session-controller.js';
+export { proseOf } from './parts/prose.js';
+
 export type { Renderer, RendererHandle, Renderers } from './parts/renderers.js';
 export type { SlashCommand } from './components/prompt-composer/completions.js';
-export type {
+export {
   AnswerEvent,
   CommandEvent,
   DisclosureEvent,
+  ExcludeEvent,
+  type IntentEvent,
   PauseEvent,
+  ReturnEvent,
   SendEvent,
   StopEvent,
 } from './events.js';

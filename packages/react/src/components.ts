@@ -1,7 +1,4 @@
 import '#elements/define';
-// These two otherwise register a moment later, and a ref would hold an element with no methods.
-import '#elements/define/diff-panel';
-import '#elements/define/patch-review';
 import * as kit from '#elements';
 import { wrap, type Wrapper } from './wrap.js';
 
@@ -39,6 +36,10 @@ export const PatchReview: Wrapper<kit.PatchReview, 'onCommand'> = wrap(
 export const PromptComposer: Wrapper<kit.PromptComposer, 'onSend' | 'onStop' | 'onCommand'> = wrap(
   'prompt-composer',
   kit.PromptComposer,
+);
+export const PromptQueue: Wrapper<kit.PromptQueue, 'onCommand' | 'onReturn'> = wrap(
+  'prompt-queue',
+  kit.PromptQueue,
 );
 export const StopButton: Wrapper<kit.StopButton, 'onStop'> = wrap('stop-button', kit.StopButton);
 export const StreamMessage: Wrapper<kit.StreamMessage> = wrap('stream-message', kit.StreamMessage);

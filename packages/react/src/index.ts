@@ -10,6 +10,7 @@ export {
   DiffPanel,
   PatchReview,
   PromptComposer,
+  PromptQueue,
   StopButton,
   StreamMessage,
   ThinkingStrip,

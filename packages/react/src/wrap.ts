@@ -22,6 +22,7 @@ interface Listeners {
   onPause?: (event: kit.PauseEvent) => void;
   onToggle?: (event: kit.DisclosureEvent) => void;
   onExclude?: (event: kit.ExcludeEvent) => void;
+  onReturn?: (event: kit.ReturnEvent) => void;
 }
 
 const eventTypes: Record<keyof Listeners, string> = {
@@ -32,6 +33,7 @@ const eventTypes: Record<keyof Listeners, string> = {
   onPause: 'lt-pause',
   onToggle: 'lt-toggle',
   onExclude: 'lt-exclude',
+  onReturn: 'lt-return',
 };
 
 type Properties<Element> = {

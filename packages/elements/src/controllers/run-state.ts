@@ -6,6 +6,7 @@ export function isWorking(state: SessionState | undefined): boolean {
   return state.conversation.run !== null || state.unsent.some(({ error }) => error === undefined);
 }
 
+/** The requests for approval that the user can answer now, oldest first. */
 export function approvalsOf(state: SessionState | undefined): ApprovalAsk[] {
   if (!state || !isWorking(state)) return [];
   return state.conversation.asks.filter((ask) => ask.kind === 'approval');

@@ -1,16 +1,21 @@
+// How a session reaches the elements inside `agent-session`, by the web components' context protocol.
 import { ContextRoot, createContext } from '@lit/context';
 import type { Session } from '#core';
 
-/** What `agent-session` gives to the elements inside it. */
-export interface Chat {
-  readonly session: Session | undefined;
-  /** Keys pressed anywhere in this element are meant for this chat. */
+/**
+ * The session around an element. `agent-session` and `agent-chat` provide it. An application may
+ * consume it, or provide it to the kit's elements, with `@lit/context`.
+ */
+export const sessionContext = createContext<Session | undefined>(Symbol.for('liveturn.session'));
+
+/** The element that holds a chat. Keys pressed anywhere in it are meant for that chat. */
+export interface Scope {
   readonly element: HTMLElement;
   /** Pending while the session is being made, so that an early prompt can wait for it. */
-  readonly opening?: Promise<void>;
+  opening(): Promise<void> | undefined;
 }
 
-export const chatContext = createContext<Chat>(Symbol.for('liveturn.chat'));
+export const scopeContext = createContext<Scope>(Symbol.for('liveturn.scope'));
 
 let root: ContextRoot | undefined;
 

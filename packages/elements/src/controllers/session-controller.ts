@@ -1,9 +1,25 @@
 import { ContextConsumer } from '@lit/context';
-import type { ReactiveController, ReactiveElement } from 'lit';
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { describeError, type Command, type Session, type SessionState } from '#core';
-import { CommandEvent, type SendEvent } from '../events.js';
+import { AnswerEvent, CommandEvent, SendEvent, StopEvent, type IntentEvent } from '../events.js';
 import { isComposing } from '../controls/keys.js';
-import { awaitLateProviders, chatContext, type Chat } from './session-context.js';
+import { awaitLateProviders, scopeContext, sessionContext, type Scope } from './session-context.js';
+
+type Host = ReactiveControllerHost & HTMLElement & { session?: Session };
+
+/** The intents that an element has undertaken to carry out, so that no other does. */
+export const claimed = new WeakSet<Event>();
+
+/** Does what an intent asks for. It rejects with the host's reason for refusing. */
+export async function carryOut(intent: IntentEvent, session: Session): Promise<void> {
+  if (intent instanceof StopEvent) await session.stop();
+  if (intent instanceof AnswerEvent) await session.answer(intent.askId, intent.answer);
+  if (intent instanceof CommandEvent) await session.dispatch(intent.command);
+  if (intent instanceof SendEvent) {
+    const { text, files, replaces } = intent;
+    await session.send({ text, ...(files.length > 0 && { files }), ...(replaces && { replaces }) });
+  }
+}
 
 export interface SessionControllerOptions {
   /** The values that the element draws. It updates only when one of them changes. */
@@ -16,36 +32,44 @@ export interface SessionControllerOptions {
   onStop?(): void;
 }
 
-/** Wires an element to its own `session` property, or else to the session around it. */
+/**
+ * Wires an element to its own `session` property, or else to the session around it, and updates the
+ * element at each paint. It follows the element when that is moved to another session.
+ */
 export class SessionController implements ReactiveController {
   /** Why the host refused the last command, until the next one. */
   refusal: string | undefined;
 
-  readonly #host: ReactiveElement & { session?: Session };
+  readonly #host: Host;
   readonly #options: SessionControllerOptions;
-  #chat: Chat | undefined;
+  #around: Session | undefined;
+  #scope: Scope | undefined;
   #state: SessionState | undefined;
   #followed: Session | undefined;
   #unsubscribe: (() => void) | undefined;
   #heardScope: HTMLElement | undefined;
   #watched: readonly unknown[] = [];
 
-  constructor(
-    host: ReactiveElement & { session?: Session },
-    options: SessionControllerOptions = {},
-  ) {
+  constructor(host: Host, options: SessionControllerOptions = {}) {
     this.#host = host;
     this.#options = options;
     // First, so that the root is listening by the time the consumer asks.
     host.addController(this);
-    const callback = (chat: Chat): void => {
-      this.#chat = chat;
-    };
-    new ContextConsumer(host, { context: chatContext, subscribe: true, callback });
+    new ContextConsumer(host, {
+      context: sessionContext,
+      subscribe: true,
+      callback: (session) => (this.#around = session),
+    });
+    new ContextConsumer(host, {
+      context: scopeContext,
+      subscribe: true,
+      callback: (scope) => (this.#scope = scope),
+    });
   }
 
+  /** Undefined outside a session, and until `agent-chat` has opened its `src`. */
   get session(): Session | undefined {
-    return this.#host.session ?? this.#chat?.session;
+    return this.#host.session ?? this.#around;
   }
 
   /** The state at the last paint. */
@@ -57,7 +81,7 @@ export class SessionController implements ReactiveController {
 
   /** The element that holds this chat: the provider, or else the host itself. */
   get scope(): HTMLElement {
-    return this.#chat?.element ?? this.#host;
+    return this.#scope?.element ?? this.#host;
   }
 
   hostConnected(): void {
@@ -72,36 +96,36 @@ export class SessionController implements ReactiveController {
   }
 
   hostDisconnected(): void {
-    this.#chat = undefined;
+    this.#around = this.#scope = undefined;
     this.#listenIn(undefined);
     this.#unsubscribe?.();
     this.#followed = this.#unsubscribe = undefined;
   }
 
-  /** Tells the page of an intent, and carries it out in the session unless the page cancels it. */
-  async request(intent: Event, act: (session: Session) => Promise<unknown>): Promise<void> {
-    if (!this.#host.dispatchEvent(intent)) return;
-    if (!this.session) await this.#chat?.opening;
+  /**
+   * Dispatches a `SendEvent`, `StopEvent`, `AnswerEvent` or `CommandEvent` from the host, and carries
+   * it out in the session unless the page cancels it. It never rejects: see `refusal`.
+   */
+  async request(intent: IntentEvent): Promise<void> {
+    claimed.add(intent);
+    if (this.#host.dispatchEvent(intent)) await this.#carryOut(intent);
+  }
+
+  /** Requests a command, by way of an `lt-command` event. */
+  dispatch(command: Command): Promise<void> {
+    return this.request(new CommandEvent(command));
+  }
+
+  async #carryOut(intent: IntentEvent): Promise<void> {
+    if (!this.session) await this.#scope?.opening();
     const { session } = this;
     if (!session) return;
     this.#refuse(undefined);
     try {
-      await act(session);
+      await carryOut(intent, session);
     } catch (error) {
       if (session === this.session) this.#refuse(describeError(error).message);
     }
-  }
-
-  /** Sends a command by way of an `lt-command` event. It never rejects: see `refusal`. */
-  dispatch(command: Command): Promise<void> {
-    return this.request(new CommandEvent(command), (session) => session.dispatch(command));
-  }
-
-  /** Sends a prompt by way of its `lt-send` event. One that is refused stays in `state.unsent`. */
-  send(intent: SendEvent): Promise<void> {
-    const { text, files, replaces } = intent;
-    const prompt = { text, ...(files.length > 0 && { files }), ...(replaces && { replaces }) };
-    return this.request(intent, (session) => session.send(prompt));
   }
 
   #refuse(reason: string | undefined): void {

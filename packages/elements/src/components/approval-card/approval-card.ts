@@ -130,8 +130,7 @@ export class ApprovalCard extends LitElement {
   async #answer(askId: string, answer: Answer): Promise<void> {
     if (this.#answering === askId) return;
     this.#answering = askId;
-    const intent = new AnswerEvent(askId, answer);
-    await this.#chat.request(intent, (session) => session.answer(askId, answer));
+    await this.#chat.request(new AnswerEvent(askId, answer));
     this.#answering = undefined;
   }
 }

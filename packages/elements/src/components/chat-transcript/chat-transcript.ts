@@ -1,6 +1,6 @@
 import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Command, NewMessage, Session } from '#core';
+import type { Command, Conversation, NewMessage, Session } from '#core';
 import { approvalsOf } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import type { MessageOwner } from '../chat-message/chat-message.js';
@@ -20,7 +20,7 @@ import { Announcer } from './announcer.js';
 import { chatTranscriptStyles } from './chat-transcript.styles.js';
 import { actionOf } from './keys.js';
 import { MessageList } from './message-list.js';
-import { shownFromMessages, shownFromState } from './shown.js';
+import { shownFromConversation, shownFromMessages, shownFromState } from './shown.js';
 import { TailController, type TailParts } from './tail-controller.js';
 
 /**
@@ -47,11 +47,13 @@ export class ChatTranscript extends LitElement {
 
   /** The session to show, in place of the one around it. */
   @property({ attribute: false }) session: Session | undefined;
+  /** The conversation to show, as `toConversation` makes it, in place of a session's. */
+  @property({ attribute: false }) conversation: Conversation | undefined;
   /** The messages to show, in place of a session's. They are matched by `id`. */
   @property({ attribute: false }) messages: readonly NewMessage[] | undefined;
   /** The last of `messages` is still being written. */
   @property({ type: Boolean }) streaming = false;
-  /** Offers to edit and regenerate `messages`. A session says for itself whether it can. */
+  /** Offers to edit and regenerate, outside a session. A session says for itself whether it can. */
   @property({ type: Boolean }) editable = false;
   /** Holds the display still. Events go on arriving, and show when it resumes. */
   @property({ type: Boolean, reflect: true }) paused = false;
@@ -102,12 +104,13 @@ export class ChatTranscript extends LitElement {
   }
 
   protected override willUpdate(): void {
+    const { messages, conversation } = this;
     const { state, session } = this.#chat;
-
-    this.#current = this.messages
-      ? shownFromMessages(this.messages, this.streaming)
-      : shownFromState(state, this.#current);
-    this.#announcer.notice(this.#current, approvalsOf(state)[0]);
+    if (messages) this.#current = shownFromMessages(messages, this.streaming);
+    else if (conversation) this.#current = shownFromConversation(conversation);
+    else this.#current = shownFromState(state, this.#current);
+    const asks = conversation?.asks.filter((ask) => ask.kind === 'approval') ?? approvalsOf(state);
+    this.#announcer.notice(this.#current, asks[0]);
     const isAnother = session !== this.#shownSession;
     this.#shownSession = session;
     if (isAnother) {
@@ -121,7 +124,7 @@ export class ChatTranscript extends LitElement {
   protected override render(): unknown {
     const { verbose, thinking, renderers } = this;
     const settings = { verbose, thinking, renderers, editable: this.#isEditable };
-    const { refusal, state } = this.#chat;
+    const { refusal } = this.#chat;
     return html`
       <div
         class="scroller"
@@ -130,7 +133,7 @@ export class ChatTranscript extends LitElement {
         aria-live="off"
         aria-label=${this.#strings.text('conversation')}
         tabindex="0"
-        ${agentAccent(state?.conversation.info.accent)}
+        ${agentAccent(this.#conversation?.info.accent)}
       >
         <div class="floor">
           ${this.#renderOlder()}
@@ -148,23 +151,29 @@ export class ChatTranscript extends LitElement {
     `;
   }
 
+  get #conversation(): Conversation | undefined {
+    return this.conversation ?? this.#chat.state?.conversation;
+  }
+
   get #isEditable(): boolean {
     const { state } = this.#chat;
-    if (this.messages || !state) return this.editable && !this.streaming;
+    if (this.messages || this.conversation || !state) {
+      return this.editable && !this.streaming && !this.#current.isStreaming;
+    }
     const { capabilities, conversation, connection } = state;
     return !!capabilities.branches && !conversation.run && connection !== 'closed';
   }
 
   /** The first message, if the host has some from before it. */
   get #oldestId(): string | undefined {
-    const conversation = this.messages ? undefined : this.#chat.state?.conversation;
+    const conversation = this.messages ? undefined : this.#conversation;
     return conversation?.hasOlder ? conversation.messages[0]?.id : undefined;
   }
 
   #renderEmpty(): unknown {
     const strings = this.#strings;
-    const { connection, conversation } = this.#chat.state ?? {};
-    if (connection === 'connecting' && !this.messages) {
+    const conversation = this.#conversation;
+    if (this.#chat.state?.connection === 'connecting' && !this.messages && !this.conversation) {
       return html`<div class="empty"><p>${strings.text('loading')}</p></div>`;
     }
     const send = (text: string): void => this.#send(new SendEvent(text));
@@ -236,7 +245,7 @@ export class ChatTranscript extends LitElement {
 
   #send(prompt: SendEvent): void {
     this.#keepFocus();
-    void this.#chat.send(prompt);
+    void this.#chat.request(prompt);
   }
 
   #dispatch(command: Command): void {

@@ -1,4 +1,4 @@
-import type { Message, NewMessage, Prompt, SessionState } from '#core';
+import type { Conversation, Message, NewMessage, Prompt, SessionState } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 
 /** What a transcript draws. */
@@ -28,6 +28,10 @@ export function shownFromState(state: SessionState | undefined, before: Shown | 
     shelved,
     isStreaming,
   };
+}
+
+export function shownFromConversation({ messages, live, shelved }: Conversation): Shown {
+  return { settled: messages, live, sending: undefined, shelved, isStreaming: !!live };
 }
 
 export function shownFromMessages(messages: readonly NewMessage[], streaming: boolean): Shown {

@@ -11,7 +11,7 @@ import { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import type { DiffPanel } from './diff-panel.js';
 import { diffPanelStyles } from './diff-panel.styles.js';
-import { ExcludeEvent } from './events.js';
+import { ExcludeEvent } from '../../events.js';
 import { toggled } from './exclusion.js';
 import { hasSides } from './file-view.js';
 import { findReview } from './find-review.js';

@@ -2,7 +2,7 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { keyed } from 'lit/directives/keyed.js';
 import type { Patch } from '#core';
 import { parsePatch, type PatchPart } from '#patch';
-import type { ExcludeEvent } from '../diff-panel/events.js';
+import type { ExcludeEvent } from '../../events.js';
 import { iconButton } from '../../controls/buttons.js';
 import { chevronPath } from '../../controls/icons.js';
 import type { Body } from '../../controllers/lazy-body.js';

@@ -5,9 +5,8 @@ import { limits, type Prompt, type Session } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { proseOf } from '../../parts/prose.js';
-import type { ReturnEvent } from '../prompt-queue/events.js';
 import { iconButton } from '../../controls/buttons.js';
-import { SendEvent } from '../../events.js';
+import { SendEvent, type ReturnEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
 import { fitToText, isSendKey, textFieldStyles } from '../../controls/text-field.js';
@@ -263,6 +262,6 @@ export class PromptComposer extends LitElement {
     this.#history.add(text);
     this.value = '';
     this.requestUpdate();
-    void this.#chat.send(new SendEvent(text, this.#files.take()));
+    void this.#chat.request(new SendEvent(text, this.#files.take()));
   };
 }

@@ -9,22 +9,28 @@ import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
-import { ReturnEvent } from './events.js';
+import { ReturnEvent } from '../../events.js';
 import { promptQueueStyles } from './prompt-queue.styles.js';
 
 const summaryOf = ({ text, files = [] }: Prompt): string =>
   [text.slice(0, 500), ...files.map(({ name }) => name)].filter(Boolean).join(' · ');
 
 /**
- * The prompts that wait for their turn, and those that the host refused. It is a piece of
- * `prompt-composer`, and no part of the public API.
+ * The prompts that wait for their turn, and those that the host refused. `prompt-composer` has one
+ * above its field, and a composer of the application's own can have one too.
  *
- * @internal
+ * @element prompt-queue
+ * @fires {CommandEvent} lt-command - The user changes the queue. Cancelable.
+ * @fires {ReturnEvent} lt-return - The focus, and any unsaved edit, should go to the composer. Does not bubble.
+ * @csspart queue - The prompts that wait.
+ * @csspart unsent - A prompt that the host refused.
  */
 export class PromptQueue extends LitElement {
   static override styles = [baseStyles, controlStyles, textFieldStyles, promptQueueStyles];
 
+  /** The session whose queue it is, in place of the one around it. */
   @property({ attribute: false }) session: Session | undefined;
+  /** The prompts that wait, in place of the session's. */
   @property({ attribute: false }) queue: readonly Prompt[] | undefined;
 
   @state() private editedId: string | undefined;

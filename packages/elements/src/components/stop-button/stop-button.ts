@@ -103,6 +103,6 @@ export class StopButton extends LitElement {
   }
 
   readonly #stop = (): void => {
-    void this.#chat.request(new StopEvent(), (session) => session.stop());
+    void this.#chat.request(new StopEvent());
   };
 }
