@@ -1,3 +1,7 @@
+/**
+ * Drives highlight.js. `__emitter`, `_emitter` and `_top` are private to it, so package.json allows
+ * only the minor version that is tested, and code stays plain if they are not as expected.
+ */
 import type { CompiledMode, Emitter, LanguageFn } from 'highlight.js';
 import core from 'highlight.js/lib/core';
 import type { Context, Grammar, Span, SpanKind } from './spans.js';
@@ -95,7 +99,8 @@ function highlight(language: string, source: readonly string[]): Highlighted {
   const [, word = '', hashes] = unterminated.exec(code) ?? [];
   const terminator = hashes ? `"${hashes}` : word;
   const result = hljs.highlight(code + terminator, { language, ignoreIllegals: true });
-  const spans = result.errorRaised ? [{ text: code }] : (result._emitter as SpanEmitter).spans;
+  const emitter = result.errorRaised ? undefined : result._emitter;
+  const spans = emitter instanceof SpanEmitter ? emitter.spans : [{ text: code }];
 
   const lines: Span[][] = [];
   const lineEnds: Highlighted['lineEnds'] = [];
@@ -118,6 +123,15 @@ function highlight(language: string, source: readonly string[]): Highlighted {
   };
 }
 
+function highlightOrPlain(language: string, source: readonly string[]): Highlighted {
+  try {
+    return highlight(language, source);
+  } catch {
+    // The code is all there, and only its colours are missing.
+    return { lines: source.map((text) => (text ? [{ text }] : [])), lineEnds: [], state: '' };
+  }
+}
+
 /**
  * highlight.js cannot resume, so the lines that opened a string or comment are replayed before the
  * next ones. Lines that leave the state as they found it are not kept, which bounds the replay.
@@ -135,9 +149,9 @@ function contextAfter(before: Context, lines: readonly string[], result: Highlig
 export function createGrammar(language: string, definition: LanguageFn): Grammar {
   hljs.registerLanguage(language, definition);
   return {
-    highlight: (lines) => highlight(language, lines).lines,
+    highlight: (lines) => highlightOrPlain(language, lines).lines,
     resume(lines, context = { lines: [], state: '' }) {
-      const result = highlight(language, [...context.lines, ...lines]);
+      const result = highlightOrPlain(language, [...context.lines, ...lines]);
       return {
         lines: result.lines.slice(context.lines.length),
         context: contextAfter(context, lines, result),

@@ -21,6 +21,27 @@ describe('grammars', () => {
     }
   });
 
+  it('leaves code plain if the private parts of highlight.js are not as expected', async () => {
+    let hljs;
+    registerLanguage('toad', async () => ({
+      default: (instance) => ((hljs = instance), { keywords: 'hop', contains: [] }),
+    }));
+    const grammar = (await loadGrammar('toad'))!;
+    const changes = [
+      (result) => delete result._emitter,
+      (result) => (result._emitter = {}),
+      () => expect.fail('It called a method that our emitter lacks.'),
+    ];
+    for (const change of changes) {
+      const plugin = { 'after:highlight': change };
+      hljs.addPlugin(plugin);
+      const spans = new CodeStream(grammar).write('hop 1\n\nhop 2').flat();
+      hljs.removePlugin(plugin);
+      expect(spans).to.eql([{ text: 'hop 1\n\nhop 2', kind: undefined }]);
+    }
+    expect(grammar.highlight(['hop'])).to.eql([[{ text: 'hop', kind: 'keyword' }]]);
+  });
+
   it('finds one by alias, path or decorated name', async () => {
     const grammar = await loadGrammar('typescript');
     for (const name of ['TSX', 'src/app.test.ts', 'ts{1,3}', 'ts:app']) {
