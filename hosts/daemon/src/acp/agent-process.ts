@@ -7,7 +7,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import { describeError } from '#core';
 import { blankOut } from '#agent';
 import { keysIn } from '../keys.js';
-import { killGroup, killTree, ownGroup } from '../tools/process-tree.js';
+import { killLeftoversOnExit, killTree, ownGroup } from '../tools/process-tree.js';
 
 export interface SessionListener {
   onUpdate(params: acp.SessionNotification): void;
@@ -43,7 +43,7 @@ export class AgentProcess {
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-2 * stderrLength);
     });
-    child.on('exit', () => child.pid && killGroup(child.pid));
+    killLeftoversOnExit(child);
     this.#ended = once(child, 'close').catch(() => undefined);
 
     const stream = acp.ndJsonStream(

@@ -2,7 +2,13 @@ import { spawn } from 'node:child_process';
 import * as v from 'valibot';
 import { clip, defineTool, type Tool, type ToolContext } from '#agent';
 import { withoutKeys } from '../keys.js';
-import { killGroup, killTree, ownGroup } from './process-tree.js';
+import {
+  killLeftoversOnExit,
+  killTree,
+  ownGroup,
+  thisSystem,
+  type System,
+} from './process-tree.js';
 
 const usualSeconds = 120;
 const mostSeconds = 3600;
@@ -22,6 +28,7 @@ function execute(
   cwd: string,
   seconds: number,
   { signal, print }: ToolContext,
+  system: System,
 ): Promise<Ending> {
   const env = withoutKeys(process.env);
   const child = spawn(command, {
@@ -31,6 +38,8 @@ function execute(
     env,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
+  // Nothing may go on running where the user can neither see nor stop it.
+  killLeftoversOnExit(child, system);
   let output = '';
   let problem: string | undefined;
   let hasExited = false;
@@ -38,7 +47,7 @@ function execute(
   function end(reason: string): void {
     if (problem || hasExited || !child.pid) return;
     problem = reason;
-    killTree(child.pid);
+    killTree(child.pid, system);
   }
   const onAbort = (): void => end('It was stopped.');
   const timer = setTimeout(
@@ -65,8 +74,6 @@ function execute(
       hasExited = true;
       if (code !== 0)
         problem ??= code === null ? `It was ended by ${killedBy}.` : `Exit code ${code}.`;
-      // Nothing may go on running where the user can neither see nor stop it.
-      if (child.pid) killGroup(child.pid);
       setTimeout(() => setImmediate(finish), drainMs).unref();
     });
   }).finally(() => {
@@ -77,8 +84,15 @@ function execute(
   });
 }
 
+/** The system, and the shell that Node starts there, so that the model writes commands for them. */
+function describeShell(platform: NodeJS.Platform): string {
+  if (platform === 'win32') return 'The system is Windows and the shell is cmd.exe.';
+  const name = { darwin: 'macOS', linux: 'Linux' }[platform as string] ?? platform;
+  return `The system is ${name} and the shell is /bin/sh.`;
+}
+
 /** `exec`: a shell command in the workspace, after approval. */
-export function execTool(cwd: string): Tool {
+export function execTool(cwd: string, system = thisSystem): Tool {
   const schema = v.object({
     command: v.pipe(v.string(), v.nonEmpty()),
     seconds: v.optional(
@@ -95,10 +109,11 @@ export function execTool(cwd: string): Tool {
     kind: 'execute',
     needsApproval: true,
     description:
-      'Runs a shell command in the workspace, with no input. Background processes end with it.',
+      'Runs a shell command in the workspace, with no input. Background processes end with it. ' +
+      describeShell(system.platform),
     command: { usage: '/exec COMMAND', toInput: (command) => ({ command }) },
     async run({ command, seconds = usualSeconds }, context) {
-      const { output, problem } = await execute(command, cwd, seconds, context);
+      const { output, problem } = await execute(command, cwd, seconds, context, system);
       if (!problem) return clip(output);
       context.emit({ type: 'tool.update', callId: context.callId, output: clip(output) });
       throw new Error(problem);

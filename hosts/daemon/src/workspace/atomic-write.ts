@@ -7,6 +7,7 @@ import {
   newScratchName,
   readText,
   removeEmptyFolders,
+  removeFile,
   replaceFile,
   statOrNothing,
   syncFolder,
@@ -55,7 +56,7 @@ export async function rollBack(root: string, journal: Journal): Promise<string |
     try {
       const file = await resolveInside(root, name);
       const scratch = path.join(path.dirname(file), record.scratchName);
-      if (await statOrNothing(scratch)) await fs.rm(scratch);
+      if (await statOrNothing(scratch)) await removeFile(scratch);
       const text = await readText(file, name);
       if (text === after.text) await put(root, file, before, record.scratchName);
       else if (text === before.text) await removeNewFolders(root, file, before);
@@ -109,7 +110,7 @@ async function put(
 ): Promise<void> {
   const folder = path.dirname(file);
   if (state.text === null) {
-    await fs.rm(file, { force: true });
+    await removeFile(file);
     await removeNewFolders(root, file, state);
   } else {
     await fs.mkdir(folder, { recursive: true });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, workspaceLimits } from '#patch';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
@@ -47,6 +48,27 @@ export async function readText(file: string, name: string): Promise<string | nul
   }
 }
 
+const retryDelaysMs = [10, 20, 50, 100, 200, 400, 800, 1600];
+
+/** On Windows, a virus scanner or an indexer locks a file for a moment, so a change is tried again. */
+export async function despiteLocks(
+  change: () => Promise<void>,
+  platform = process.platform,
+): Promise<void> {
+  for (const delay of platform === 'win32' ? retryDelaysMs : []) {
+    try {
+      return await change();
+    } catch (error) {
+      if (!/^(EPERM|EACCES|EBUSY)$/.test(errorCode(error) ?? '')) throw error;
+      await sleep(delay);
+    }
+  }
+  return change();
+}
+
+export const removeFile = (file: string): Promise<void> =>
+  despiteLocks(() => fs.rm(file, { force: true }));
+
 export const newScratchName = (): string => `.liveturn-${randomUUID()}.tmp`;
 
 /** Replaces a file in one step, by way of a scratch file in the same folder. */
@@ -67,7 +89,7 @@ export async function replaceFile(
   } finally {
     await handle.close();
   }
-  await fs.rename(scratch, file);
+  await despiteLocks(() => fs.rename(scratch, file));
 }
 
 /** Makes a rename or a removal outlast a power cut, where the system can sync a folder. */

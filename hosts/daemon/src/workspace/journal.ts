@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as v from 'valibot';
-import { errorCode, replaceFile, syncFolder } from './files.js';
+import { despiteLocks, errorCode, removeFile, replaceFile, syncFolder } from './files.js';
 
 const version = 1;
 
@@ -34,21 +34,21 @@ export class Journal {
 
   async begin(record: WriteRecord): Promise<void> {
     const scratchName = `${path.basename(this.#file)}.tmp`;
-    await fs.rm(path.join(this.folder, scratchName), { force: true });
+    await removeFile(path.join(this.folder, scratchName));
     const json = JSON.stringify({ version, ...record });
     await replaceFile(this.#file, json, { mode: 0o600, scratchName });
     await syncFolder(this.folder);
   }
 
   async finish(): Promise<void> {
-    await fs.rm(this.#file, { force: true });
+    await removeFile(this.#file);
     await syncFolder(this.folder);
   }
 
   /** Keeps the record, with the earlier texts in it, under a name that is never read again. */
   async setAside(): Promise<string> {
     const kept = this.#file.replace(/\.json$/, `-kept-${Date.now()}.json`);
-    await fs.rename(this.#file, kept);
+    await despiteLocks(() => fs.rename(this.#file, kept));
     return kept;
   }
 
