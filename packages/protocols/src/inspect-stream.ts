@@ -1,10 +1,10 @@
 import { Observable, lastValueFrom } from 'rxjs';
 import type { AgentEvent, Diagnostic } from '#core';
 import type { Body } from './decode/body.js';
-import { feed } from './decode/decode-with.js';
+import { checkReadOptions, feed } from './decode/decode-with.js';
 import type { DecodeOptions } from './decode/decode.js';
 import { StreamDecoder } from './decode/stream-decoder.js';
-import { formatsFor } from './formats/all.js';
+import { formatFor } from './formats/all.js';
 import type { Framing } from './framing/sniff.js';
 
 export interface Inspection {
@@ -25,17 +25,20 @@ export interface Inspection {
 /** Decodes a whole body, and tells how. It is what `liveturn inspect` prints. */
 export async function inspectStream(
   body: Body,
-  { format, thinkTags, silenceTimeout }: Omit<DecodeOptions, 'onDiagnostic'> = {},
+  options: Omit<DecodeOptions, 'onDiagnostic'> = {},
 ): Promise<Inspection> {
+  checkReadOptions(options);
   const events: Inspection['events'][number][] = [{ event: { type: 'run.started' } }];
   const diagnostics: Diagnostic[] = [];
   const decoder: StreamDecoder = new StreamDecoder({
-    formats: formatsFor(format),
-    thinkTags,
+    ...options,
+    format: formatFor(options.format),
     onEvent: (event) => events.push({ event, line: decoder.frame?.line }),
     onDiagnostic: (diagnostic) => diagnostics.push(diagnostic),
   });
-  const reading = new Observable((subscriber) => feed(body, decoder, subscriber, silenceTimeout));
+  const reading = new Observable((subscriber) =>
+    feed(body, decoder, subscriber, options.silenceTimeout),
+  );
   await lastValueFrom(reading, { defaultValue: undefined });
   return {
     format: decoder.hasUnderstood ? decoder.format?.name : undefined,

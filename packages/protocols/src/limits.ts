@@ -9,11 +9,22 @@ export const limits = {
   requestsPerRun: 100,
 } as const;
 
-export class LimitError extends Error {
-  readonly code = 'limit';
+/** Ends a run at once. Anything else that a decoder throws only skips one event. */
+export class FatalError extends Error {
+  readonly code: string;
 
+  constructor(code: 'limit' | 'format' | 'load', message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export class LimitError extends FatalError {
   constructor(subject: string, limit: number) {
-    super(`${subject} is longer than the limit of ${limit.toLocaleString('en')} characters.`);
+    super(
+      'limit',
+      `${subject} is longer than the limit of ${limit.toLocaleString('en')} characters.`,
+    );
   }
 }
 

@@ -1,22 +1,28 @@
 import { open } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { describeError } from '#core';
-import { inspectStream, type FormatName } from '#sources';
+import { inspectStream, type DecodeOptions } from '#sources';
 import { reportOf } from './report.js';
 import { summaryOf } from './summary.js';
 
-const usage = `Usage: liveturn inspect FILE [--summary] [--format NAME]
+const usage = `Usage: liveturn inspect FILE [options]
 
 Explains a saved stream: its format, its events, and what was wrong on which line.
 FILE may be - for standard input, and may begin with the headers that curl -i prints.
 
-  --summary      Print only the JSON { text, thinking, tools, error }
-  --format NAME  Read it as this format, instead of detecting one
+  --summary       Print only the JSON { text, thinking, tools, error }
+  --format NAME   Read it as this format, instead of detecting one
+  --framing KIND  Cut it as raw, sse or ndjson, instead of detecting that
+  --cumulative    Each event holds all the text so far
+  --padding keep  Keep the space after "data:" as part of the text
 `;
 
 const options = {
   summary: { type: 'boolean' },
   format: { type: 'string' },
+  framing: { type: 'string' },
+  cumulative: { type: 'boolean' },
+  padding: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
@@ -52,8 +58,9 @@ async function explain(args: string[]): Promise<string> {
   if (values.help) return usage;
   if (path === undefined || extra.length > 0)
     throw new Error('Name one file, or - for standard input.');
-  const format = values.format as FormatName | undefined;
-  const inspection = await inspectStream(await openInput(path), { format, silenceTimeout: 0 });
+  // The decoder checks the values, and names those that it takes.
+  const reading = { ...values, silenceTimeout: 0 } as DecodeOptions;
+  const inspection = await inspectStream(await openInput(path), reading);
   return values.summary
     ? `${JSON.stringify(summaryOf(inspection), null, 2)}\n`
     : reportOf(inspection);

@@ -1,19 +1,38 @@
 import { Observable, defer, takeWhile, type Subscriber } from 'rxjs';
 import type { AgentEvent, Diagnostic, RunError } from '#core';
-import { limits } from '../limits.js';
+import type { FramingOptions } from '../framing/body-reader.js';
+import { FatalError, limits } from '../limits.js';
 import { chunksOf, type Body } from './body.js';
 import { silence, thrownError, wasAborted } from './errors.js';
-import type { Format, Prior } from './format.js';
+import type { Detector, Format, Prior } from './format.js';
 import { StreamDecoder } from './stream-decoder.js';
 import { createWatchdog } from './watchdog.js';
 
-export interface ReadOptions {
+export interface ReadOptions extends FramingOptions {
+  /** Each event holds all the text so far, and not only what is new. */
+  readonly cumulative?: boolean;
   /** Moves text between `<think>` tags into thinking. On for Chat Completions and Ollama. */
   readonly thinkTags?: boolean;
   /** Fails the run after this many milliseconds without a byte. Five minutes by default; 0 is never. */
   readonly silenceTimeout?: number;
   /** Hears of each event that was skipped. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
+}
+
+const choices = {
+  framing: ['raw', 'sse', 'ndjson'],
+  padding: ['strip', 'keep'],
+  cumulative: [true, false],
+};
+
+/** Throws if an option has a value that means nothing. */
+export function checkReadOptions(options: ReadOptions): void {
+  for (const [name, values] of Object.entries<unknown[]>(choices)) {
+    const value = options[name as keyof typeof choices];
+    if (value === undefined || values.includes(value)) continue;
+    const given = JSON.stringify(value);
+    throw new TypeError(`"${name}" cannot be ${given}. Its values are ${values.join(', ')}.`);
+  }
 }
 
 /** How long a server that has said its last word gets to close the connection, or to say more. */
@@ -27,49 +46,54 @@ export function feed(
   silenceTimeout: number = limits.silence,
 ): void {
   const patience = silenceTimeout || Infinity;
-  const end = (cause?: RunError): void => {
-    if (subscriber.closed) return;
-    decoder.end(cause);
-    subscriber.complete();
+  const end = (cause?: RunError, isFatal = false): void => {
+    if (!subscriber.closed) decoder.end(cause, isFatal, () => subscriber.complete());
   };
   const fail = (thrown: unknown): void => {
     // Whoever made the request has aborted it.
     if (wasAborted(thrown)) decoder.progress.isInterrupted = true;
-    end(thrownError(thrown, decoder.frame !== undefined));
+    end(thrownError(thrown, decoder.frame !== undefined), thrown instanceof FatalError);
   };
-  const watchdog = createWatchdog(() => end(silence(patience)));
-  const read = (chunk: unknown): void => {
+  const watchdog = createWatchdog(() => {
+    if (decoder.isLoading) fail(new FatalError('load', 'The code for the protocol did not load.'));
+    else end(silence(patience));
+  });
+  const watch = (read: () => void): void => {
     const { frame } = decoder;
-    decoder.push(chunk);
+    read();
     if (subscriber.closed) return;
     if (decoder.progress.stage !== 'over') watchdog.expectWithin(patience);
     // Keep-alives after the last word do not hold the run open.
     else if (decoder.frame !== frame) watchdog.expectWithin(Math.min(closingTime, patience));
   };
 
+  decoder.onLoading = (loading) =>
+    void loading.then((catchUp) => subscriber.closed || watch(catchUp)).catch(fail);
   watchdog.expectWithin(patience);
   subscriber.add(watchdog.stop);
   const chunks = defer(() => chunksOf(body, (head) => (decoder.reader.head = head))).pipe(
     // This stops a source that gives its chunks synchronously, and turns a throw into an error.
     takeWhile((chunk) => {
-      read(chunk);
+      watch(() => decoder.push(chunk));
       return !subscriber.closed;
     }),
   );
-  subscriber.add(chunks.subscribe({ error: fail, complete: end }));
+  subscriber.add(chunks.subscribe({ error: fail, complete: () => end() }));
 }
 
+/** `decode`, with its format or its way of finding one already chosen. */
 export function decodeWith(
-  formats: readonly Format[],
+  format: Format | Detector,
   body: Body,
-  { thinkTags, silenceTimeout, onDiagnostic }: ReadOptions = {},
+  options: ReadOptions = {},
   prior?: Prior,
 ): Observable<AgentEvent> {
+  checkReadOptions(options);
   return new Observable((subscriber) => {
     const onEvent = (event: AgentEvent): void => subscriber.next(event);
     onEvent({ type: 'run.started' });
-    const decoder = new StreamDecoder({ formats, thinkTags, prior, onEvent, onDiagnostic });
-    feed(body, decoder, subscriber, silenceTimeout);
+    const decoder = new StreamDecoder({ ...options, format, prior, onEvent });
+    feed(body, decoder, subscriber, options.silenceTimeout);
   });
 }
 
@@ -79,4 +103,4 @@ export type DecodeOne = (body: Body, options?: ReadOptions) => Observable<AgentE
 export const decoderFor =
   (format: Format): DecodeOne =>
   (body, options) =>
-    decodeWith([format], body, options);
+    decodeWith(format, body, options);

@@ -1,12 +1,15 @@
 import type { Observable } from 'rxjs';
 import type { AgentEvent } from '#core';
-import { formatsFor, type FormatName } from '../formats/all.js';
+import { formatFor } from '../formats/all.js';
+import type { FormatName } from '../formats/detect.js';
 import type { Body } from './body.js';
 import { decodeWith, type ReadOptions } from './decode-with.js';
+import type { Format } from './format.js';
+import type { FormatFunction } from './mapper.js';
 
 export interface DecodeOptions extends ReadOptions {
-  /** Detected from the first events when left out. */
-  readonly format?: FormatName;
+  /** A built-in format's name, or a protocol of one's own. By default it is detected. */
+  readonly format?: FormatName | Format | FormatFunction;
 }
 
 /**
@@ -14,5 +17,5 @@ export interface DecodeOptions extends ReadOptions {
  * wrong ends the run as failed, with the cause. Unsubscribing cancels the body.
  */
 export function decode(body: Body, options: DecodeOptions = {}): Observable<AgentEvent> {
-  return decodeWith(formatsFor(options.format), body, options);
+  return decodeWith(formatFor(options.format), body, options);
 }

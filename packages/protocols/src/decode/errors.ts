@@ -60,6 +60,9 @@ export function isErrorFrame({ event, value }: Frame): boolean {
   return event === 'error' || type === 'error' || kind === 'error' || Boolean(error) || hasErrors;
 }
 
+export const isPing = (value: unknown, event = ''): boolean =>
+  /^(ping|keep[-_]?alive|heartbeat)$/i.test(string(object(value).type) ?? event);
+
 function titleOf(html: string): string {
   const [, , title = ''] = /<(title|h1|pre)[^>]{0,200}>([^<]+)/i.exec(html.slice(0, 65_536)) ?? [];
   return excerpt(title);

@@ -1,13 +1,19 @@
+// What a protocol is made of. The built-in ones and a user's own have the same shape.
 import type { Message } from '#core';
 import type { Fields } from '../json.js';
 import type { Output } from './output.js';
 
-/** Reads one stream of a protocol, writing what it means to an `Output`. */
+/**
+ * Reads one stream of a protocol, writing what it means to an `Output`. The run is cut off unless
+ * the decoder marks its end, as `output.endMessage()` does. A throw skips the event and reports it.
+ */
 export interface Decoder {
-  /** Takes one JSON event and its SSE name. Returns false if the protocol has no such event. */
+  /** Takes one JSON object and its SSE name. Returns false if the protocol has no such event. */
   read(data: Fields, event?: string): boolean;
   /** Takes a frame that is not a JSON object. Without this, such a frame is malformed. */
   readText?(text: string, event?: string): void;
+  /** Sees each frame first, as JSON of any kind or as text. Returns false to pass it on. */
+  readAny?(data: unknown, event?: string): boolean;
   /** The `[DONE]` sentinel arrived. */
   done?(): void;
   /** No more will come. `isClean` is false if the connection broke or went silent. */
@@ -22,13 +28,18 @@ export interface Prior {
   readonly reply?: Message | null;
 }
 
+/** A protocol. It makes a new decoder for each response. */
 export interface Format {
   readonly name: string;
   /** Its models are known to write their reasoning between `<think>` tags. */
   readonly thinkTags?: boolean;
-  /** It takes whatever no protocol claims, and gives way as soon as one does. */
-  readonly isFallback?: boolean;
-  /** Whether this event can only be the protocol's own. */
-  detect(data: Fields, event?: string): boolean;
   createDecoder(output: Output, prior: Prior): Decoder;
+}
+
+/** Tells which format a frame belongs to, and gives it, at once or when it has loaded. */
+export interface Detector {
+  /** The format that claims this event, if one does. */
+  claim(data: Fields, event?: string): Format | Promise<Format> | undefined;
+  /** Reads what no protocol claims, and gives way as soon as one does. */
+  readonly fallback: Format;
 }

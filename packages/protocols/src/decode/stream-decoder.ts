@@ -1,33 +1,31 @@
-import {
-  describeError,
-  type AgentEvent,
-  type Diagnostic,
-  type EventOf,
-  type RunError,
-} from '#core';
+import { describeError, type AgentEvent, type EventOf, type RunError } from '#core';
 import { BodyReader } from '../framing/body-reader.js';
-import type { Frame } from '../framing/frame.js';
-import { compact, isObject, object, string, stringify } from '../json.js';
-import { LimitError } from '../limits.js';
+import type { Frame, FrameSink } from '../framing/frame.js';
+import { compact, isObject, parseJson, stringify } from '../json.js';
+import { FatalError } from '../limits.js';
+import { cumulativeFilter } from '../text/cumulative.js';
 import { thinkTagFilter } from '../text/think-tags.js';
 import { bytesOf } from './body.js';
 import { isContent } from './content.js';
+import type { ReadOptions } from './decode-with.js';
 import * as errors from './errors.js';
-import type { Decoder, Format, Prior } from './format.js';
+import type { Decoder, Detector, Format, Prior } from './format.js';
 import { Output, type Progress } from './output.js';
 
-export interface DecoderSetting {
-  /** The candidates. With only one, nothing is detected. */
-  readonly formats: readonly Format[];
-  readonly thinkTags?: boolean;
+export interface DecoderSetting extends ReadOptions {
+  readonly format: Format | Detector;
   readonly prior?: Prior;
   onEvent(event: AgentEvent): void;
-  onDiagnostic?(diagnostic: Diagnostic): void;
 }
 
 const isKeepAlive = ({ event, value, text }: Frame): boolean =>
-  /^(ping|keep[-_]?alive|heartbeat)$/i.test(string(object(value).type) ?? event ?? '') ||
-  (value === undefined ? text.trim() === '' : text === '{}');
+  errors.isPing(value, event) || (value === undefined ? text.trim() === '' : text === '{}');
+
+/** A number, a flag or null counts as JSON only if no character is lost by that, as in `1.50`. */
+function dataOf({ text, value = parseJson(text) }: Frame): unknown {
+  const isScalar = value === null || typeof value === 'number' || typeof value === 'boolean';
+  return value === undefined || (isScalar && text !== '' && String(value) !== text) ? text : value;
+}
 
 const opensLikeJson = (text: string): boolean => /^\s*\{\s*"/.test(text);
 
@@ -45,10 +43,16 @@ export class StreamDecoder {
   frame: Frame | undefined;
   /** Where the stream stated its error. */
   errorLine: number | undefined;
+  /** Hears that a format is loading. The promise gives the function that reads what came meanwhile. */
+  onLoading: ((loading: Promise<() => void>) => void) | undefined;
   readonly #setting: DecoderSetting;
   readonly #errorFrames: Frame[] = [];
   #forward: (event: AgentEvent) => void;
   #decoder: Decoder | undefined;
+  /** Present until a protocol has claimed the stream. */
+  #detector: Detector | undefined;
+  /** Present while a format loads: the steps that wait for it. */
+  #backlog: (() => void)[] | undefined;
   #firstSkipped: string | undefined;
   #hasContent = false;
 
@@ -63,35 +67,59 @@ export class StreamDecoder {
       },
       report: (code, message) => this.#report(code, message, this.frame),
     };
-    const only = setting.formats.length === 1 ? setting.formats[0] : undefined;
-    this.reader = new BodyReader(
-      {
-        frame: (frame) => this.#readFrame(frame),
-        junk: (text, line) => this.#skip('malformed-event', 'stray text', { text, line }),
-      },
-      only && (only.isFallback ? 'text' : 'events'),
-    );
-    if (only) this.#use(only);
+    const { format } = setting;
+    if ('createDecoder' in format) this.#use(format);
+    else this.#detector = format;
+    const sink: FrameSink = {
+      frame: (frame) => this.#readFrame(frame),
+      junk: (text, line) =>
+        this.#inTurn(() => this.#skip('malformed-event', 'stray text', { text, line })),
+    };
+    const decoder = this.#decoder;
+    const expected = decoder?.readText ? 'text' : 'events';
+    this.reader = new BodyReader(sink, setting, decoder && !decoder.readAny ? expected : undefined);
   }
 
-  /** Throws if the chunk breaks a limit. */
+  get isLoading(): boolean {
+    return this.#backlog !== undefined;
+  }
+
+  /** Throws a `FatalError` if the run cannot go on. */
   push(chunk: unknown): void {
     const raw = typeof chunk === 'string' ? chunk : bytesOf(chunk);
     if (raw === undefined) this.#readFrame({ text: '', value: chunk });
     else this.reader.push(raw);
   }
 
-  /** Emits `run.ended`. `cause` is what broke the stream, if it did not close by itself. */
-  end(cause?: RunError): void {
-    let broken = cause;
-    try {
-      if (cause?.code !== 'limit') this.reader.end();
-      this.#readAsTextIfUnknown();
-      this.#decoder?.end?.(!cause && !this.#endsInsideEvent);
-    } catch (thrown) {
-      broken ??= errors.thrownError(thrown, true);
-    }
-    this.#forward({ type: 'run.ended', ...this.#outcome(broken) });
+  /**
+   * Emits `run.ended` once all that has come is read. `cause` is what broke the stream, if it did
+   * not close by itself. After a fatal one, nothing more is read.
+   */
+  end(cause: RunError | undefined, isFatal: boolean, onEnded: () => void): void {
+    let fatal = isFatal ? cause : undefined;
+    const attempt = (step: () => void): void => {
+      try {
+        step();
+      } catch (thrown) {
+        fatal ??= errors.thrownError(thrown, true);
+      }
+    };
+    if (!fatal) attempt(() => this.reader.end());
+    if (fatal) this.#backlog = undefined;
+    this.#inTurn(() => {
+      attempt(() => {
+        this.#readAsTextIfUnknown();
+        this.#decoder?.end?.(!cause && !fatal && !this.#endsInsideEvent);
+      });
+      this.#forward({ type: 'run.ended', ...this.#outcome(cause, fatal) });
+      onEnded();
+    });
+  }
+
+  /** Takes a step now, or after the earlier ones if those are waiting for a format to load. */
+  #inTurn(step: () => void): void {
+    if (this.#backlog) this.#backlog.push(step);
+    else step();
   }
 
   /** A reply labelled as plain text may well begin with JSON, if that is what the model wrote. */
@@ -109,13 +137,13 @@ export class StreamDecoder {
     return this.reader.framing !== 'text' && value === undefined && opensLikeJson(text);
   }
 
-  #outcome(cause: RunError | undefined): Omit<EventOf<'run.ended'>, 'type'> {
+  #outcome(cause?: RunError, fatal?: RunError): Omit<EventOf<'run.ended'>, 'type'> {
     const { head, framing } = this.reader;
     if (head.status >= 300) {
       this.progress.error = errors.statusError(head, this.#errorFrames, framing === 'html');
     }
     if (!this.progress.error && this.progress.isInterrupted) return { outcome: 'interrupted' };
-    const error = this.progress.error ?? this.#fault(cause);
+    const error = this.progress.error ?? fatal ?? this.#fault(cause);
     return error ? { outcome: 'failed', error } : { outcome: 'done' };
   }
 
@@ -123,10 +151,10 @@ export class StreamDecoder {
   #fault(cause: RunError | undefined): RunError | undefined {
     const { stage } = this.progress;
     const isUnfinished = stage === 'open' || stage === 'paused';
-    if (cause && (isUnfinished || cause.code === 'limit')) return cause;
+    if (cause && isUnfinished) return cause;
     if (this.reader.framing === 'html') return errors.htmlError(this.#errorFrames[0]?.text ?? '');
     if (!this.hasUnderstood && this.#firstSkipped !== undefined) {
-      const expected = this.format && !this.format.isFallback ? this.format.name : 'a known';
+      const expected = this.#detector || this.#decoder?.readText ? 'a known' : this.format?.name;
       const message = `The reply is not in ${expected} format. It begins: ${this.#firstSkipped}`;
       return this.#endsInsideEvent ? errors.cutOff : { code: 'unknown-format', message };
     }
@@ -135,22 +163,43 @@ export class StreamDecoder {
   }
 
   #readFrame(frame: Frame): void {
-    this.frame = frame;
     if (this.reader.head.status >= 300 || this.reader.framing === 'html') {
+      this.frame = frame;
       if (this.#errorFrames.length < mostErrorFrames) this.#errorFrames.push(frame);
       return;
     }
+    if (this.#backlog) return void this.#backlog.push(() => this.#readFrame(frame));
+    const { text, value } = frame;
+    // A named event with no data means something only to a decoder that takes anything.
+    if (text === '' && value === undefined && !this.#decoder?.readAny) return;
+    this.frame = frame;
     try {
-      if (Array.isArray(frame.value) && frame.value.some(isObject)) {
-        for (const value of frame.value) this.#interpret({ ...frame, value });
+      if (this.#readAny(frame)) {
+        this.#understand();
+      } else if (Array.isArray(value) && value.some(isObject)) {
+        for (const item of value) this.#readFrame({ ...frame, value: item });
       } else {
         this.#interpret(frame);
       }
     } catch (thrown) {
-      if (thrown instanceof LimitError) throw thrown;
+      if (thrown instanceof FatalError) throw thrown;
       this.#skip('malformed-event', `an event (${describeError(thrown).message})`, frame);
     }
     if (this.progress.error) this.errorLine ??= frame.line;
+  }
+
+  #readAny(frame: Frame): boolean {
+    const decoder = this.#decoder;
+    const { text, value, event } = frame;
+    if (!decoder?.readAny) return false;
+    if (this.reader.framing === 'text' && value === undefined) return decoder.readAny(text);
+    if (value === undefined && (text.trim() === '[DONE]' || opensLikeJson(text))) return false;
+    return decoder.readAny(dataOf(frame), event);
+  }
+
+  #understand(): void {
+    this.hasUnderstood = true;
+    this.reader.plainText = undefined;
   }
 
   #interpret(frame: Frame): void {
@@ -158,11 +207,11 @@ export class StreamDecoder {
     const isPlain = this.reader.framing === 'text';
     if (!isPlain && value === undefined && text.trim() === '[DONE]') return this.#decoder?.done?.();
     if (!this.format && !isPlain && isKeepAlive(frame)) return;
-    if (!this.format || this.format.isFallback) this.#detect(frame);
+    if (this.#detector) this.#detect(this.#detector, frame);
+    if (this.#backlog) return;
     const decoder = this.#decoder;
     if (isObject(value) && decoder?.read(value, event)) {
-      this.hasUnderstood = true;
-      this.reader.plainText = undefined;
+      this.#understand();
     } else if (errors.isErrorFrame(frame)) {
       this.progress.error ??= errors.errorOf(value ?? text);
       this.progress.stage = 'over';
@@ -177,26 +226,33 @@ export class StreamDecoder {
 
   /** Broken JSON is not text, and must not be shown as the reply. */
   #isText({ text, value }: Frame): boolean {
-    if (this.reader.framing === 'text') return true;
+    if (this.reader.framing === 'text' || typeof value === 'string') return true;
     return !isObject(value) && this.reader.framing !== 'json' && !opensLikeJson(text);
   }
 
-  #detect({ value, event }: Frame): void {
-    const { formats } = this.#setting;
-    const claimed = isObject(value) && formats.find((format) => format.detect(value, event));
-    const format = claimed || this.format || formats.find(({ isFallback }) => isFallback);
-    if (!format || format === this.format) return;
+  #detect(detector: Detector, frame: Frame): void {
+    const claimed = isObject(frame.value) && detector.claim(frame.value, frame.event);
+    if (!claimed) return this.format ? undefined : this.#use(detector.fallback);
+    this.#detector = undefined;
+    if ('createDecoder' in claimed) return this.#use(claimed);
+    const backlog = (this.#backlog = [() => this.#readFrame(frame)]);
+    const catchUp = (format: Format): void => {
+      this.#backlog = undefined;
+      this.#use(format);
+      for (const step of backlog) step();
+    };
+    this.onLoading?.(claimed.then((format) => () => catchUp(format)));
+  }
+
+  #use(format: Format): void {
+    const { thinkTags = format.thinkTags, cumulative, onEvent, prior = {} } = this.#setting;
     // What came before the protocol's first event was a greeting, not the reply.
     if (this.#hasContent) this.#forward({ type: 'part.retract' });
     this.#hasContent = false;
     this.progress.stage = 'open';
-    this.#use(format);
-  }
-
-  #use(format: Format): void {
-    const { thinkTags = format.thinkTags, onEvent, prior = {} } = this.#setting;
     this.format = format;
-    this.#forward = thinkTags ? thinkTagFilter(onEvent).push : onEvent;
+    const forward = thinkTags ? thinkTagFilter(onEvent).push : onEvent;
+    this.#forward = cumulative ? cumulativeFilter(forward) : forward;
     this.#decoder = format.createDecoder(new Output(this.progress), prior);
   }
 

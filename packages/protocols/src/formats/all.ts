@@ -1,4 +1,6 @@
-import type { Format } from '../decode/format.js';
+// Every protocol at once, for `decode`, which reads a synchronous body synchronously.
+import type { Detector, Format } from '../decode/format.js';
+import { ownFormat, type FormatFunction } from '../decode/mapper.js';
 import { acp } from './acp/format.js';
 import { agUi } from './ag-ui/format.js';
 import { aiSdk4 } from './ai-sdk-4/format.js';
@@ -7,6 +9,7 @@ import { anthropic } from './anthropic/format.js';
 import { arbiter } from './arbiter/format.js';
 import { claudeCode } from './claude-code/format.js';
 import { codex } from './codex/format.js';
+import { detect, formatNamed, type FormatName } from './detect.js';
 import { gemini } from './gemini/format.js';
 import { json } from './json/format.js';
 import { liveturn } from './liveturn/format.js';
@@ -16,33 +19,35 @@ import { openaiResponses } from './openai-responses/format.js';
 import { pi } from './pi/format.js';
 import { text } from './text/format.js';
 
-/** In the order in which they are tried. */
-const formats = [
+const formats: Record<FormatName, Format> = {
   anthropic,
-  openaiChat,
-  openaiResponses,
+  'openai-chat': openaiChat,
+  'openai-responses': openaiResponses,
   gemini,
   ollama,
   arbiter,
-  aiSdk,
-  aiSdk4,
-  agUi,
+  'ai-sdk': aiSdk,
+  'ai-sdk-4': aiSdk4,
+  'ag-ui': agUi,
   acp,
   pi,
-  claudeCode,
+  'claude-code': claudeCode,
   codex,
   liveturn,
   json,
   text,
-] as const;
+};
 
-export type FormatName = (typeof formats)[number]['name'];
+const detector: Detector = {
+  claim(data, event) {
+    const name = detect(data, event);
+    return name && formats[name];
+  },
+  fallback: text,
+};
 
-/** The named format, or all of them to choose from. */
-export function formatsFor(name: string | undefined): readonly Format[] {
-  if (name === undefined) return formats;
-  const named = formats.filter((format) => format.name === name.toLowerCase());
-  if (named.length > 0) return named;
-  const names = formats.map((format) => format.name).join(', ');
-  throw new TypeError(`There is no format "${name}". The formats are ${names}.`);
+/** What reads a body, given the `format` option. Throws if that is no format. */
+export function formatFor(option?: FormatName | Format | FormatFunction): Format | Detector {
+  if (option === undefined) return detector;
+  return typeof option === 'string' ? formats[formatNamed(option)] : ownFormat(option);
 }

@@ -1,6 +1,6 @@
 import { parseJson } from '../json.js';
 import { checkEventLength } from '../limits.js';
-import { DataStreamFramer } from './line-framer.js';
+import { DataStreamFramer, NdjsonFramer } from './line-framer.js';
 import type { Framer, FrameSink } from './frame.js';
 import { JsonFramer } from './json-framer.js';
 import { sniff, type Framing } from './sniff.js';
@@ -14,6 +14,16 @@ export interface Head {
   readonly contentType: string;
 }
 
+/** What cannot be told from the bytes. */
+export interface FramingOptions {
+  /** `raw` takes the whole body as text, and `ndjson` each line as one frame. */
+  readonly framing?: 'raw' | 'sse' | 'ndjson';
+  /** `keep` is for servers that write no space after `data:`, so that one there is part of the text. */
+  readonly padding?: 'strip' | 'keep';
+}
+
+const framings = { raw: 'text', sse: 'sse', ndjson: 'json' } as const;
+
 /** Cuts a body into frames, whatever its encoding, line ends and framing. */
 export class BodyReader {
   head: Head = { status: 200, statusText: '', contentType: '' };
@@ -21,13 +31,15 @@ export class BodyReader {
   /** All of a body that is labelled as plain text but opens like JSON, until that is settled. */
   plainText: string | undefined;
   readonly #sink: FrameSink;
+  readonly #options: FramingOptions;
   readonly #expected: 'text' | 'events' | undefined;
   readonly #text = new TextReader();
   #framer: Framer | undefined;
   #opening = '';
   #line = 1;
 
-  constructor(sink: FrameSink, expected?: 'text' | 'events') {
+  constructor(sink: FrameSink, options: FramingOptions, expected?: 'text' | 'events') {
+    this.#options = options;
     this.#sink = sink;
     this.#expected = expected;
   }
@@ -45,16 +57,22 @@ export class BodyReader {
     if (this.plainText !== undefined) checkEventLength((this.plainText += text).length);
     if (this.#framer) return this.#framer.push(text);
     this.#opening += text;
-    const opening = sniff(this.#opening, this.head.contentType, isLast);
+    const stated = this.#statedFraming;
+    const opening = stated === 'raw' ? 'text' : sniff(this.#opening, this.head.contentType, isLast);
     if (opening === 'headers') return this.#readHeaders(isLast);
     if (!opening) return;
-    this.framing = this.#reconcile(opening);
-    if (this.framing === 'json' && this.head.contentType.includes('text/plain')) {
+    this.framing = stated && opening !== 'html' ? framings[stated] : this.#reconcile(opening);
+    if (!stated && this.framing === 'json' && this.head.contentType.includes('text/plain')) {
       this.plainText = this.#opening;
     }
     this.#framer = this.#createFramer(this.framing);
     this.#framer.push(this.#opening);
     this.#opening = '';
+  }
+
+  /** An error's body is often written by a proxy or a framework, in a framing of its own. */
+  get #statedFraming(): FramingOptions['framing'] {
+    return this.head.status < 300 ? this.#options.framing : undefined;
   }
 
   #reconcile(found: Framing): Framing {
@@ -81,7 +99,8 @@ export class BodyReader {
   #createFramer(framing: Framing): Framer {
     const sink = this.#sink;
     const line = this.#line;
-    if (framing === 'sse') return new SseFramer(sink, line);
+    if (framing === 'sse') return new SseFramer(sink, line, this.#options.padding === 'keep');
+    if (framing === 'json' && this.#statedFraming) return new NdjsonFramer(sink, line);
     if (framing === 'json') return new JsonFramer(sink, line);
     if (framing === 'data-stream') return new DataStreamFramer(sink, line);
     if (framing === 'text') return { push: (text) => text && sink.frame({ text }), end() {} };

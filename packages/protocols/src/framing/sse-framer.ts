@@ -1,25 +1,22 @@
-import { parseJson } from '../json.js';
 import { checkEventLength } from '../limits.js';
 import type { FrameSink } from './frame.js';
 import { JsonFramer } from './json-framer.js';
-import { LineFramer } from './line-framer.js';
-
-const parseData = (data: string): unknown => (/^\s*[{["]/.test(data) ? parseJson(data) : undefined);
+import { LineFramer, parseData } from './line-framer.js';
 
 /**
  * Server-sent events. Unlike a strict parser, it counts lines, reads bare JSON between events (as
  * Gemini sends its errors), and keeps events that lack their blank line.
  */
 export class SseFramer extends LineFramer {
-  readonly #sink: FrameSink;
+  readonly #keepsPadding: boolean;
   readonly #bareJson: JsonFramer;
   #event: string | undefined;
   #data: string | undefined;
   #dataLine = 0;
 
-  constructor(sink: FrameSink, line: number) {
-    super(line);
-    this.#sink = sink;
+  constructor(sink: FrameSink, line: number, keepsPadding: boolean) {
+    super(sink, line);
+    this.#keepsPadding = keepsPadding;
     this.#bareJson = new JsonFramer(sink, line);
   }
 
@@ -30,7 +27,7 @@ export class SseFramer extends LineFramer {
 
   protected readLine(text: string, line: number): void {
     if (text.startsWith('data:')) {
-      this.#readData(text.slice(text[5] === ' ' ? 6 : 5), line);
+      this.#readData(text.slice(text[5] === ' ' && !this.#keepsPadding ? 6 : 5), line);
     } else if (text.trim() === '') {
       this.#dispatch();
     } else if (text.startsWith('event:')) {
@@ -41,7 +38,7 @@ export class SseFramer extends LineFramer {
       this.#bareJson.line = line;
       this.#bareJson.push(`${text}\n`);
     } else if (!/^(:|id:|retry:|(data|event|id)$)/.test(text)) {
-      this.#sink.junk(text, line);
+      this.sink.junk(text, line);
     }
   }
 
@@ -59,6 +56,7 @@ export class SseFramer extends LineFramer {
     const text = this.#data;
     const event = this.#event;
     this.#data = this.#event = undefined;
-    if (text) this.#sink.frame({ text, value: parseData(text), event, line: this.#dataLine });
+    if (text === undefined || (!text && !event)) return;
+    this.sink.frame({ text, value: parseData(text), event, line: this.#dataLine });
   }
 }

@@ -1,6 +1,6 @@
 import { emptyConversation, reduceConversation, type AgentEvent, type NewMessage } from '#core';
 import { outputTo } from '../decode/output.js';
-import { messagesIn } from '../formats/json/format.js';
+import { messagesIn } from '../formats/json/shapes.js';
 import { MessageReader, roleOf, splitResults } from '../formats/json/messages.js';
 import { compact, identifier, number, objects, parseJson, string, type Fields } from '../json.js';
 import { thinkTagFilter } from '../text/think-tags.js';

@@ -13,12 +13,14 @@ import {
 } from '#core';
 import {
   bodies,
+  checkReadOptions,
   decodeWith,
-  formatsFor,
+  formatLoader,
   limits,
   wasAborted,
   type Backend,
   type Decision,
+  type Detector,
   type Format,
   type Turn,
 } from '#protocols';
@@ -30,7 +32,7 @@ type Ending = EventOf<'run.ended'>;
 interface Setting {
   readonly options: HttpRunnerOptions;
   readonly client: HttpClient;
-  readonly formats: readonly Format[];
+  loadFormat(): Promise<Format | Detector>;
 }
 
 /** The protocol with round trips that wrote a reply, if one did. */
@@ -83,7 +85,9 @@ class HttpRun {
       }
       const decisions = await Promise.all(asks.map((ask) => this.#decide(ask)));
       this.#wireId = createId();
-      ending = await this.#read(this.#post(backend, { reply: this.#context.reply(), decisions }));
+      ending = await this.#read(() =>
+        this.#post(backend, { reply: this.#context.reply(), decisions }),
+      );
       // A follow-up may have nothing to add, as after a denial.
       if (ending.error?.code === 'empty') ending = { type: 'run.ended', outcome: 'done' };
     }
@@ -95,14 +99,14 @@ class HttpRun {
     if (trigger === 'resume') return this.#rejoin();
     // An AG-UI reply proves what the backend reads. Others are also sent by routes that read less.
     const isAgUi = messages.some((message) => speakerOf(message) === 'ag-ui');
-    return this.#read(this.#post(isAgUi ? 'ag-ui' : 'auto'));
+    return this.#read(() => this.#post(isAgUi ? 'ag-ui' : 'auto'));
   }
 
   async #rejoin(): Promise<Ending> {
     const { client, options } = this.#setting;
     const nothing: Ending = { type: 'run.ended', outcome: 'done' };
     if (!options.resumeUrl && !/^(auto|ai-sdk)$/.test(options.backend ?? 'auto')) return nothing;
-    const ending = await this.#read(
+    const ending = await this.#read(() =>
       client.rejoin(this.#request, this.#context, this.#abort.signal),
     );
     return /^(empty|html|http-40[45])$/.test(ending.error?.code ?? '') ? nothing : ending;
@@ -116,12 +120,15 @@ class HttpRun {
   }
 
   /** Passes on the events of one response, and gives its ending. */
-  #read(response: Promise<Response>): Promise<Ending> {
-    const { formats, options } = this.#setting;
+  async #read(send: () => Promise<Response>): Promise<Ending> {
+    const { loadFormat, options } = this.#setting;
+    // A named format loads first, so that no model is called for a reply that cannot be read.
+    const format = await loadFormat();
+    this.#abort.signal.throwIfAborted();
     const prior = { state: this.#state, reply: this.#context.reply() };
     const events = decodeWith(
-      formats,
-      response,
+      format,
+      send(),
       { ...options, onDiagnostic: this.#context.report },
       prior,
     );
@@ -209,7 +216,9 @@ export function httpRunner(target: string | URL | HttpRunnerOptions): Runner {
     const names = Object.keys(bodies).join(', ');
     throw new TypeError(`There is no backend "${options.backend}". The backends are ${names}.`);
   }
-  const setting = { options, client: new HttpClient(options), formats: formatsFor(options.format) };
+  checkReadOptions(options);
+  const loadFormat = formatLoader(options.format);
+  const setting = { options, client: new HttpClient(options), loadFormat };
   return (request, context) =>
     new Observable<AgentEvent>((subscriber) => {
       const run = new HttpRun(setting, request, context, (event) => subscriber.next(event));

@@ -48,6 +48,5 @@ function createDecoder(output: Output): Decoder {
 /** Agent Client Protocol v1: its JSON-RPC messages, or bare session updates. */
 export const acp = {
   name: 'acp',
-  detect: (data) => data.jsonrpc === '2.0' || isBareUpdate(data),
   createDecoder,
 } as const satisfies Format;

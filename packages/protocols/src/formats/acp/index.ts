@@ -1,4 +1,5 @@
 import { decoderFor } from '../../decode/decode-with.js';
 import { acp } from './format.js';
 
+export const format = acp;
 export const decode = decoderFor(acp);

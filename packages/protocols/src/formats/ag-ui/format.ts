@@ -214,9 +214,5 @@ class AgUiDecoder implements Decoder {
 /** AG-UI 1.0, and the thinking events of earlier versions. */
 export const agUi = {
   name: 'ag-ui',
-  detect: ({ type }) =>
-    /^(RUN|STEP|STATE|MESSAGES|TEXT_MESSAGE|TOOL_CALL|REASONING|THINKING)_[A-Z_]+$/.test(
-      String(type),
-    ),
   createDecoder: (output, prior): Decoder => new AgUiDecoder(output, prior),
 } as const satisfies Format;

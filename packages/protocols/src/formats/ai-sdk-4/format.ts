@@ -66,6 +66,5 @@ function createDecoder(output: Output): Decoder {
 /** The data stream of AI SDK 4, whose lines look like `0:"text"`. */
 export const aiSdk4 = {
   name: 'ai-sdk-4',
-  detect: ({ partCode }) => partCode !== undefined,
   createDecoder,
 } as const satisfies Format;

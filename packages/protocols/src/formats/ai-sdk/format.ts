@@ -140,19 +140,8 @@ class AiSdkDecoder implements Decoder {
   }
 }
 
-const ownTypes =
-  /^(start-step|(text|reasoning)-(start|delta)|tool-(input|output|approval)-.+|data-.+|source-(url|document)|message-metadata)$/;
-
-/** Hand-written backends also send `{"type": "start"}`, so that alone proves nothing. */
-const isAiSdk = ({ type, messageId, messageMetadata, errorText }: Fields): boolean =>
-  ownTypes.test(String(type)) ||
-  (type === 'start' && (messageId ?? messageMetadata) !== undefined) ||
-  (type === 'error' && errorText !== undefined) ||
-  type === 'abort';
-
 /** The AI SDK's UI message stream, versions 5 to 7. */
 export const aiSdk = {
   name: 'ai-sdk',
-  detect: isAiSdk,
   createDecoder: (output, prior): Decoder => new AiSdkDecoder(output, prior),
 } as const satisfies Format;

@@ -102,16 +102,8 @@ export class AnthropicDecoder implements Decoder {
   }
 }
 
-/** pi and tinyagent also have a `message_start`. */
-const isPiMessage = ({ role = 'assistant', timestamp }: Fields): boolean =>
-  role !== 'assistant' || timestamp !== undefined;
-
 /** Anthropic Messages, streamed or whole. */
 export const anthropic = {
   name: 'anthropic',
-  detect: ({ type, message, stop_reason }) =>
-    (type === 'message_start' && !isPiMessage(object(message))) ||
-    (type === 'message' && stop_reason !== undefined) ||
-    /^content_block_(start|delta)$/.test(String(type)),
   createDecoder: (output): Decoder => new AnthropicDecoder(output),
 } as const satisfies Format;

@@ -124,8 +124,5 @@ class ArbiterDecoder implements Decoder {
 /** Arbiter's `/v1/orchestrate`, which names each event only on its SSE `event:` line. */
 export const arbiter = {
   name: 'arbiter',
-  detect: (data, event) =>
-    event === 'request_received' ||
-    ((event === 'stream_start' || event === 'text') && data.stream_id !== undefined),
   createDecoder: (output): Decoder => new ArbiterDecoder(output),
 } as const satisfies Format;

@@ -134,10 +134,5 @@ class ClaudeCodeDecoder implements Decoder {
 /** The output of `claude -p` with `--output-format stream-json` or `json`. */
 export const claudeCode = {
   name: 'claude-code',
-  detect: ({ type, subtype, event, message, session_id }) =>
-    (type === 'stream_event' && event !== undefined) ||
-    (type === 'assistant' && object(message).role === 'assistant') ||
-    (type === 'system' && (subtype === 'init' || session_id !== undefined)) ||
-    (type === 'result' && subtype !== undefined),
   createDecoder: (output): Decoder => new ClaudeCodeDecoder(output),
 } as const satisfies Format;

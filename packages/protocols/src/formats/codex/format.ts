@@ -134,9 +134,5 @@ class CodexDecoder implements Decoder {
 /** The output of `codex exec --json`. */
 export const codex = {
   name: 'codex',
-  detect: ({ type }) =>
-    /^(thread\.started|turn\.(started|failed)|item\.(started|updated|completed))$/.test(
-      String(type),
-    ),
   createDecoder: (output): Decoder => new CodexDecoder(output),
 } as const satisfies Format;

@@ -1,11 +1,9 @@
 import type { FinishReason } from '#core';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { isObject, number, object, objects, string, sum, type Fields } from '../../json.js';
+import { number, object, objects, string, sum, type Fields } from '../../json.js';
+import { isGemini } from '../detect.js';
 import { GeminiParts } from './parts.js';
-
-const isGemini = ({ candidates, promptFeedback, usageMetadata }: Fields): boolean =>
-  Array.isArray(candidates) || isObject(promptFeedback) || isObject(usageMetadata);
 
 function finishReasonOf(reason: string, hasCalls: boolean): FinishReason {
   if (reason === 'STOP') return hasCalls ? 'tool-calls' : 'stop';
@@ -78,6 +76,5 @@ class GeminiDecoder implements Decoder {
 /** Gemini, as SSE, as a JSON array or whole. */
 export const gemini = {
   name: 'gemini',
-  detect: isGemini,
   createDecoder: (output): Decoder => new GeminiDecoder(output),
 } as const satisfies Format;

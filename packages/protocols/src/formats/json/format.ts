@@ -1,36 +1,11 @@
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { isObject, object, objects, string, type Fields } from '../../json.js';
+import { object, string, type Fields } from '../../json.js';
 import { MessageReader, roleOf } from './messages.js';
-
-const isMessage = (value: unknown): boolean => {
-  const { role, content, parts, tool_calls: calls } = object(value);
-  if (Array.isArray(content)) return true;
-  return (role !== undefined || Array.isArray(parts)) && (content ?? parts ?? calls) != null;
-};
-
-const isBlock = ({ type, text, thinking, name, id, tool_use_id }: Fields): boolean =>
-  (/^(text|thinking|reasoning)$/.test(String(type)) && typeof text === 'string') ||
-  (type === 'thinking' && typeof thinking === 'string') ||
-  (type === 'tool_use' && name !== undefined) ||
-  (type === 'tool_result' && (tool_use_id ?? id) !== undefined);
+import { isAgenta, isBlock, isMessage, messagesIn } from './shapes.js';
 
 const isPrompt = (message: Fields): boolean => /user|system/.test(roleOf(message));
-
-const isAgenta = ({ data, status, version }: Fields): boolean =>
-  'outputs' in object(data) || (version !== undefined && 'code' in object(status));
-
-/** The messages in a value, through the wrappers that backends put around them. */
-export function messagesIn(value: unknown, depth = 0): Fields[] | undefined {
-  if (Array.isArray(value)) return objects(value);
-  if (isMessage(value)) return [object(value)];
-  if (!isObject(value) || depth > 2) return undefined;
-  const { messages, message, outputs, output, data, contents } = value;
-  return [messages, contents, message, outputs, output, data]
-    .map((inner) => messagesIn(inner, depth + 1))
-    .find((found) => found?.some(isMessage));
-}
 
 function createDecoder(output: Output): Decoder {
   const reader = new MessageReader(output);
@@ -83,9 +58,5 @@ function createDecoder(output: Output): Decoder {
 /** Whole replies that are no provider's own: messages, lists of blocks, and Agenta's `data.outputs`. */
 export const json = {
   name: 'json',
-  detect: (data) =>
-    isAgenta(data) ||
-    isBlock(data) ||
-    (data.type !== 'message_start' && messagesIn(data) !== undefined),
   createDecoder,
 } as const satisfies Format;

@@ -1,4 +1,5 @@
 import { decoderFor } from '../../decode/decode-with.js';
 import { json } from './format.js';
 
+export const format = json;
 export const decode = decoderFor(json);

@@ -1,4 +1,5 @@
 import { decoderFor } from '../../decode/decode-with.js';
 import { liveturn } from './format.js';
 
+export const format = liveturn;
 export const decode = decoderFor(liveturn);

@@ -1,9 +1,6 @@
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { number, object, objects, string, type Fields } from '../../json.js';
-
-const isOllama = ({ done, model, message, response }: Fields): boolean =>
-  typeof done === 'boolean' && model !== undefined && (message ?? response) !== undefined;
+import { number, object, objects, string } from '../../json.js';
 
 function createDecoder(output: Output): Decoder {
   let isOpen = false;
@@ -37,6 +34,5 @@ function createDecoder(output: Output): Decoder {
 export const ollama = {
   name: 'ollama',
   thinkTags: true,
-  detect: isOllama,
   createDecoder,
 } as const satisfies Format;

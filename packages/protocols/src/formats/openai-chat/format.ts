@@ -141,6 +141,5 @@ class ChatDecoder implements Decoder {
 export const openaiChat = {
   name: 'openai-chat',
   thinkTags: true,
-  detect: ({ choices }) => Array.isArray(choices),
   createDecoder: (output): Decoder => new ChatDecoder(output),
 } as const satisfies Format;

@@ -104,6 +104,5 @@ class ResponsesDecoder implements Decoder {
 /** OpenAI Responses, streamed or whole. */
 export const openaiResponses = {
   name: 'openai-responses',
-  detect: (data) => data.object === 'response' || String(data.type).startsWith('response.'),
   createDecoder: (output): Decoder => new ResponsesDecoder(output),
 } as const satisfies Format;

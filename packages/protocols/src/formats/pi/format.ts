@@ -149,7 +149,5 @@ class PiDecoder implements Decoder {
 /** The events of pi-agent-core and of tinyagent. */
 export const pi = {
   name: 'pi',
-  detect: ({ type }) =>
-    /^(agent_start|turn_start|message_update|tool_execution_\w+)$/.test(String(type)),
   createDecoder: (output): Decoder => new PiDecoder(output),
 } as const satisfies Format;

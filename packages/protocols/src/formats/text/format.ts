@@ -73,7 +73,5 @@ function createDecoder(output: Output): Decoder {
 /** Plain text: raw, on SSE data lines, or in a field such as `text` or `token` of JSON objects. */
 export const text = {
   name: 'text',
-  isFallback: true,
-  detect: () => false,
   createDecoder,
 } as const satisfies Format;
