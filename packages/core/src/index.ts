@@ -41,6 +41,7 @@ export type { Patch, PatchCommand } from './model/patches.js';
 export { appendedText } from './reduce/appended-text.js';
 export { versionsOf } from './reduce/branches.js';
 export { conversationOf, reduceConversation, toConversation } from './reduce/conversation.js';
+export { continuesText, isBlankText, passagesOf } from './reduce/passages.js';
 export { addUsage, hasContent } from './reduce/totals.js';
 
 export { isAgentEvent } from './schema/check-event.js';

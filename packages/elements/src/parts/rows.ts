@@ -1,6 +1,12 @@
-import type { Part, SourcePart, TextPart, ToolPart } from '#core';
+import {
+  isBlankText,
+  passagesOf,
+  type Part,
+  type SourcePart,
+  type TextPart,
+  type ToolPart,
+} from '#core';
 import { kindOf } from '../components/tool-row/describe.js';
-import { continues } from './prose.js';
 
 export interface ToolGroup {
   readonly type: 'group';
@@ -33,19 +39,10 @@ const isLookup = (row: Row | undefined): row is ToolPart =>
   !row.diffs?.length &&
   ['read', 'search'].includes(kindOf(row));
 
-// Searching a long text that is still growing would flatten the string on every frame.
-const isBlank = ({ text }: TextPart): boolean => text.length < 64 && text.trim() === '';
-
-function takesMore({ pieces, cited }: Prose, next: TextPart): boolean {
-  const last = pieces.at(-1) as TextPart;
-  // Ending at a paragraph keeps the marks of its sources beside it.
-  const endsParagraph = (): boolean => last.text.endsWith('\n\n') || next.text.startsWith('\n\n');
-  return continues(last, next) && !(cited.size > 0 && endsParagraph());
-}
-
 function joinProse(parts: readonly Part[], sources: SourcePart[]): Row[] {
   const rows: Row[] = [];
   const numbers = new Map<string | undefined, number>();
+  const passageFrom = new Map(passagesOf(parts).map((pieces) => [pieces[0], pieces]));
   let prose: Prose | undefined;
   for (const part of parts) {
     if (part.type === 'source') {
@@ -54,13 +51,12 @@ function joinProse(parts: readonly Part[], sources: SourcePart[]): Row[] {
       numbers.set(key, number);
       prose?.cited.add(number);
     } else if (part.type !== 'text') {
-      if (part.type === 'thinking' && isBlank(part)) continue;
+      if (part.type === 'thinking' && isBlankText(part)) continue;
       if (part.type !== 'step') rows.push(part);
       prose = undefined;
-    } else if (prose && takesMore(prose, part)) {
-      prose.pieces.push(part);
-    } else if (!isBlank(part)) {
-      rows.push((prose = { type: 'prose', id: part.id, pieces: [part], cited: new Set() }));
+    } else {
+      const pieces = passageFrom.get(part);
+      if (pieces) rows.push((prose = { type: 'prose', id: part.id, pieces, cited: new Set() }));
     }
   }
   // Marks that all stand in one place would only repeat the list of sources.
