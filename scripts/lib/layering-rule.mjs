@@ -11,7 +11,7 @@ const forHosts = ['core', 'sources', 'patch', 'hub'];
 const allowedImports = {
   core: [],
   markdown: [],
-  protocols: ['core'],
+  protocols: ['core', 'markdown'],
   transports: ['core', 'protocols'],
   sources: ['protocols', 'transports'],
   hub: ['core'],
@@ -20,7 +20,7 @@ const allowedImports = {
   react: ['core', 'elements'],
   agent: forHosts,
   daemon: [...forHosts, 'agent'],
-  workbench: [...forHosts, 'elements'],
+  workbench: [...forHosts, 'elements', 'markdown'],
   'in-process': [...forHosts, 'agent', 'workbench'],
 };
 

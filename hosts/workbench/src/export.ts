@@ -1,4 +1,5 @@
 import type { Conversation, Message, Part, SessionDirectory } from '#core';
+import { closesInCommonMark, FenceTracker } from '#markdown';
 
 export const exportFormats = ['markdown', 'json'] as const;
 
@@ -18,14 +19,10 @@ const quoted = (text: string): string => text.trim().replace(/^/gm, '> ');
 
 /** A reply that was stopped inside a fence would swallow all that follows it. */
 function withFenceClosed(text: string): string {
-  let open: { indent: string; marks: string } | undefined;
-  for (const [, indent = '', marks = '', info = ''] of text.matchAll(
-    /^( {0,3})(`{3,}|~{3,})(.*)$/gm,
-  )) {
-    if (!open) open = marks[0] === '`' && info.includes('`') ? undefined : { indent, marks };
-    else if (marks.startsWith(open.marks) && !info.trim()) open = undefined;
-  }
-  return open ? `${text.trimEnd()}\n${open.indent}${open.marks}` : text.trimEnd();
+  const fences = new FenceTracker(closesInCommonMark);
+  fences.write(text);
+  const { open } = fences;
+  return open ? `${text.trimEnd()}\n${open.margin}${open.fence}` : text.trimEnd();
 }
 
 function partAsMarkdown(part: Part): string {

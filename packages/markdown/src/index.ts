@@ -1,4 +1,5 @@
-export { isDiff } from './blocks/block.js';
+export { isContainer } from './blocks/block.js';
+export { closesInCommonMark, FenceTracker, isDiff } from './blocks/fences.js';
 export type { Block, Code, Container, List, Prose, Table } from './blocks/block.js';
 export { splitRow } from './blocks/table-row.js';
 export type { Definitions } from './definitions.js';

@@ -74,4 +74,4 @@ export const isProse = (block: Block): block is Prose =>
 export const isContainer = (block: Block): block is Container =>
   !isProse(block) && block.type !== 'code' && block.type !== 'table' && block.type !== 'rule';
 
-export const isDiff = ({ language }: Code): boolean => /^(?:diff|patch)$/i.test(language);
+export { isDiff } from './fences.js';

@@ -58,6 +58,25 @@ const failure = (promise: Promise<unknown>) =>
   );
 
 describe('patches in answers', () => {
+  it('keeps the number of a stored patch that was read with other indentation', async () => {
+    const first = start();
+    await first.say(fence(twoHunks));
+    const stored = first.log.map((event) =>
+      event.patch ? { ...event, patch: { ...event.patch, text: ` ${event.patch.text}` } } : event,
+    );
+    const { host } = start(first.workspace, stored);
+    await host.outcomes();
+    expect(host.conversation.patches.map(({ number, text }) => [number, text])).to.eql([
+      [1, ` ${twoHunks}`],
+    ]);
+  });
+
+  it('offers both of two patches that differ only in white space', async () => {
+    const { host, say } = start();
+    await say(fence(newFile) + fence(newFile.replace('+g', '+g ')));
+    expect(host.conversation.patches).to.have.length(2);
+  });
+
   it('numbers them, writes nothing unasked, and applies once for two tabs', async () => {
     const { host, say, command, patch, workspace } = start();
     await say(fence(twoHunks) + fence(newFile));

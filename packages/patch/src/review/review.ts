@@ -3,6 +3,7 @@ import {
   CommandError,
   extendEngine,
   parseCommand,
+  passagesOf,
   type AgentEvent,
   type Answer,
   type Command,
@@ -25,6 +26,8 @@ function inStyleOfFile({ before, after }: FileChange): string | null {
   const text = isCrlf ? after.replace(/\r?\n/g, '\r\n') : after;
   return before.startsWith('\uFEFF') ? text.replace(/^\uFEFF?/, '\uFEFF') : text;
 }
+
+const wordsOf = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** The tool call that wants a change, and the run that it belongs to. */
 export interface Proposer extends Pick<RunContext, 'ask' | 'signal'> {
@@ -67,6 +70,8 @@ class Review {
   readonly #ledger: Ledger;
   readonly #canWrite: boolean;
   readonly #searched = new WeakSet<Part>();
+  /** The ids of the patches that were found since the session was opened. */
+  readonly #found = new Set<string>();
   #lastStep: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
@@ -187,16 +192,27 @@ class Review {
   }
 
   #search({ id: messageId, parts }: Message, mayApply: boolean): void {
-    for (const part of parts) {
-      if (part.type !== 'text' || part.streaming || this.#searched.has(part)) continue;
-      this.#searched.add(part);
-      for (const text of findPatches(part.text)) {
-        const { patches } = this.#ledger;
-        if (patches.some((known) => known.messageId === messageId && known.text === text)) continue;
+    // Data that an application does not draw must not divide a fence.
+    for (const pieces of passagesOf(parts.filter(({ type }) => type !== 'custom'))) {
+      if (pieces.some(({ streaming }) => streaming)) continue;
+      if (pieces.every((piece) => this.#searched.has(piece))) continue;
+      for (const piece of pieces) this.#searched.add(piece);
+      for (const text of findPatches(pieces.map(({ text }) => text).join(''))) {
+        if (this.#isKnown(messageId, text)) continue;
         const patch = this.#ledger.add({ text, messageId });
+        this.#found.add(patch.id);
         if (mayApply && this.#allowsAll) this.#inBackground(() => this.#applyAllowed([patch]));
       }
     }
+  }
+
+  /** A stored patch keeps its number, even if it was read from its fence with other indentation. */
+  #isKnown(messageId: string, text: string): boolean {
+    return this.#ledger.patches.some(
+      (known) =>
+        known.messageId === messageId &&
+        (this.#found.has(known.id) ? known.text === text : wordsOf(known.text) === wordsOf(text)),
+    );
   }
 
   /** Takes out of the queue what no longer has a waiting tool or a visible answer behind it. */

@@ -1,5 +1,6 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { createId, type AgentEvent, type EventOf } from '#core';
+import { FenceTracker } from '#markdown';
 import { compact } from '../json.js';
 import { LimitError, limits } from '../limits.js';
 import { operatorOf, textFilter, type Emit, type TextDelta, type TextRewriter } from './filter.js';
@@ -30,17 +31,14 @@ function bodyRuleOf(name: string, args: string): 'required' | 'optional' | undef
   return mayHaveBody ? 'optional' : undefined;
 }
 
-/** Only this much of a prose line is needed to tell whether it opens or closes a fence. */
-const fenceLineLength = 200;
-
 class CommandRewriter implements TextRewriter {
   readonly #first: TextDelta;
   readonly #emit: Emit;
   readonly #names: readonly string[];
-  /** The current line: all of it while it is held back, and its beginning once it is prose. */
+  /** The current line, while it is held back. */
   #line = '';
   #state: 'undecided' | 'prose' | 'held' = 'undecided';
-  #fence = '';
+  readonly #fences = new FenceTracker();
   #block: Command | undefined;
 
   constructor(first: TextDelta, emit: Emit, names: readonly string[]) {
@@ -70,13 +68,13 @@ class CommandRewriter implements TextRewriter {
     if (this.#state === 'held') return;
     const line = this.#line;
     if (this.#block || this.#nameIn(line, /^\/(\S+)\s/)) this.#state = 'held';
-    else if (this.#fence || !this.#names.some((name) => `/${name}`.startsWith(line)))
+    else if (this.#fences.open || !this.#names.some((name) => `/${name}`.startsWith(line)))
       this.#release();
   }
 
   #nameIn(line: string, pattern = /^\/(\S+)/): string | undefined {
     const name = pattern.exec(line)?.[1];
-    return name && !this.#fence && this.#names.includes(name) ? name : undefined;
+    return name && !this.#fences.open && this.#names.includes(name) ? name : undefined;
   }
 
   #release(): void {
@@ -87,28 +85,19 @@ class CommandRewriter implements TextRewriter {
   }
 
   #putProse(delta: string): void {
-    if (this.#line.length < fenceLineLength) this.#line += delta;
+    this.#fences.write(delta);
     this.#emit({ ...this.#first, delta });
   }
 
   #endLine(isWhole: boolean): void {
     const line = this.#line.replace(/\r?\n$/, '');
-    if (this.#state === 'prose') {
-      this.#trackFence(line);
-    } else if (!this.#takeIntoBlock(line)) {
+    if (this.#state !== 'prose' && !this.#takeIntoBlock(line)) {
       const name = this.#nameIn(line);
       if (name) this.#start(name, line, isWhole);
       else this.#release();
     }
     this.#line = '';
     this.#state = 'undecided';
-  }
-
-  #trackFence(line: string): void {
-    const [, mark, info = ''] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];
-    if (!mark) return;
-    if (this.#fence) this.#fence = mark.startsWith(this.#fence) && !info.trim() ? '' : this.#fence;
-    else if (mark[0] === '~' || !info.includes('`')) this.#fence = mark;
   }
 
   #start(name: string, line: string, isWhole: boolean): void {

@@ -1,5 +1,6 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import type { AgentEvent, TextKind } from '#core';
+import { FenceTracker } from '#markdown';
 import { compact } from '../json.js';
 import {
   operatorOf,
@@ -10,8 +11,8 @@ import {
   type TextRewriter,
 } from './filter.js';
 
-const tokens = /`+|~{3,}|\n|<\/?think>/gi;
-const unfinishedToken = /(?:`{1,20}|~{1,20}|<\/?(?:t|th|thi|thin|think)?)$/i;
+const tokens = /`+|\n|<\/?think>/gi;
+const unfinishedToken = /(?:`{1,20}|<\/?(?:t|th|thi|thin|think)?)$/i;
 
 /** How far past a tag to look for the backtick that would make it inline code. */
 const longestCodeSpan = 200;
@@ -25,11 +26,10 @@ class ThinkTagRewriter implements TextRewriter {
   #written = '';
   /** Nothing has shown yet where the thinking is, so a closing tag may come with no opener. */
   #mayBeThinking: boolean;
-  #isLineBlank = true;
-  #fence = '';
+  #fences = new FenceTracker();
   #span = '';
-  /** Where in the thinking a closing tag stood inside a fence that has not closed since. */
-  #fencedCloser: number | undefined;
+  /** Where in the thinking a closing tag stood inside a fence, and the line that opened that fence. */
+  #fencedCloser: { at: number; fenceLine: number } | undefined;
 
   constructor(first: TextDelta, emit: Emit, mayBeThinking: boolean) {
     this.#mayBeThinking = mayBeThinking;
@@ -44,10 +44,11 @@ class ThinkTagRewriter implements TextRewriter {
   end(isWhole: boolean): void {
     // Half a tag at the point where a reply was cut off is not text.
     this.#scan(isWhole ? this.#held : this.#held.replace(/<\/?[think]+$|<\/$/i, ''), true);
-    if (this.#fencedCloser === undefined) return;
+    const closer = this.#fencedCloser;
+    if (!closer || closer.fenceLine !== this.#fences.open?.line) return;
     // The model left a fence open in its reasoning, so that tag was meant after all.
-    const answer = this.#written.slice(this.#fencedCloser + '</think>'.length);
-    this.#emitForPart({ type: 'part.replace', text: this.#written.slice(0, this.#fencedCloser) });
+    const answer = this.#written.slice(closer.at + '</think>'.length);
+    this.#emitForPart({ type: 'part.replace', text: this.#written.slice(0, closer.at) });
     this.#switchTo('text');
     this.#put(answer);
   }
@@ -55,61 +56,47 @@ class ThinkTagRewriter implements TextRewriter {
   #scan(text: string, isLast: boolean): void {
     let end = text.length - (isLast ? 0 : (unfinishedToken.exec(text.slice(-20))?.[0].length ?? 0));
     let start = 0;
-    let scanned = 0;
     // Most deltas have no token, and searching costs far less than the copy that `matchAll` makes.
     const matches = text.search(tokens) < 0 ? [] : text.slice(0, end).matchAll(tokens);
     for (const { 0: token, index } of matches) {
-      this.#isLineBlank &&= /^[\s>*+\d.-]*$/.test(text.slice(scanned, index));
-      scanned = index + token.length;
       if (token[0] !== '<') {
-        this.#trackCode(token);
+        this.#trackSpan(token);
         continue;
       }
+      this.#put(text.slice(start, index));
+      start = index;
+      const scanned = index + token.length;
       const isQuoted = this.#isQuoted(
         text.slice(scanned, Math.min(end, scanned + longestCodeSpan)),
       );
       if (isQuoted === undefined && !isLast) {
-        end = scanned = index;
+        end = index;
         break;
       }
-      this.#put(text.slice(start, index));
-      start = isQuoted ? index : scanned;
+      if (!isQuoted) start = scanned;
       this.#readTag(token[1] === '/', isQuoted === true);
     }
-    this.#isLineBlank &&= /^[\s>*+\d.-]*$/.test(text.slice(scanned, end));
     this.#put(text.slice(start, end));
     this.#held = text.slice(end);
   }
 
-  #trackCode(token: string): void {
-    if (token === '\n') {
-      this.#span = '';
-    } else if (this.#fence) {
-      if (this.#isLineBlank && token.startsWith(this.#fence)) {
-        this.#fence = '';
-        this.#fencedCloser = undefined;
-      }
-    } else if (this.#isLineBlank && token.length >= 3) {
-      this.#fence = token;
-    } else if (token[0] === '`') {
-      this.#span = this.#span === token ? '' : this.#span || token;
-    }
-    this.#isLineBlank = token === '\n';
+  #trackSpan(token: string): void {
+    this.#span = token === '\n' || token === this.#span ? '' : this.#span || token;
   }
 
   /** Undefined while the text after the tag could still go either way. */
   #isQuoted(following: string): boolean | undefined {
-    if (this.#fence || !this.#span) return this.#fence !== '';
+    if (this.#fences.open) return true;
+    if (!this.#span) return false;
     const [line = ''] = following.split('\n', 1);
     if (line.match(/`+/g)?.includes(this.#span)) return true;
     return line === following && line.length < longestCodeSpan ? undefined : false;
   }
 
   #readTag(isCloser: boolean, isQuoted: boolean): void {
-    this.#isLineBlank = false;
     if (isQuoted) {
-      const mayBeMeant = isCloser && this.#fence && this.#kind === 'thinking';
-      if (mayBeMeant) this.#fencedCloser = this.#written.length;
+      const fence = isCloser && this.#kind === 'thinking' && this.#fences.open;
+      if (fence) this.#fencedCloser = { at: this.#written.length, fenceLine: fence.line };
       return;
     }
     // Some chat templates open the tag in the prompt, so what looked like the answer was thinking.
@@ -125,13 +112,15 @@ class ThinkTagRewriter implements TextRewriter {
     if (kind === this.#kind) return;
     if (this.#written || this.#first.partId !== undefined) this.#emitForPart({ type: 'part.end' });
     this.#kind = kind;
-    this.#written = this.#span = this.#fence = '';
-    this.#isLineBlank = true;
+    this.#written = this.#span = '';
+    this.#fences = new FenceTracker();
+    this.#fencedCloser = undefined;
   }
 
   #put(delta: string): void {
     if (!delta) return;
     this.#written += delta;
+    this.#fences.write(delta);
     this.#emit({ ...this.#first, kind: this.#kind, delta });
   }
 

@@ -17,7 +17,7 @@ export function findReview(
   );
 }
 
-/** Markdown's containers may change a fence's indentation and line ends, but not its words. */
+/** A stored patch may differ from its panel in indentation and line ends, but not in its words. */
 const comparable = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** The nearest ancestor with this name, across shadow roots. */
