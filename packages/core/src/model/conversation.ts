@@ -24,6 +24,8 @@ export interface Usage {
   /** All input, cached input included. */
   readonly inputTokens?: number;
   readonly cachedInputTokens?: number;
+  /** The input that was written to the cache, which costs more than other input. */
+  readonly cacheWriteTokens?: number;
   /** All output, reasoning included. */
   readonly outputTokens?: number;
   readonly reasoningTokens?: number;

@@ -8,6 +8,7 @@ export function addUsage(total: Usage | undefined, added: Usage): Usage {
   return defined({
     inputTokens: sum('inputTokens'),
     cachedInputTokens: sum('cachedInputTokens'),
+    cacheWriteTokens: sum('cacheWriteTokens'),
     outputTokens: sum('outputTokens'),
     reasoningTokens: sum('reasoningTokens'),
     cost: added.cost

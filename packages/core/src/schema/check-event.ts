@@ -91,6 +91,7 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
   usage: {
     inputTokens: maybeNumber,
     cachedInputTokens: maybeNumber,
+    cacheWriteTokens: maybeNumber,
     outputTokens: maybeNumber,
     reasoningTokens: maybeNumber,
     cost: v.optional(v.object({ amount: v.number(), currency: text })),

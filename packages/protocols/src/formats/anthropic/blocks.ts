@@ -44,6 +44,7 @@ export const usageOf = (usage: Fields): Usage => ({
     usage.cache_creation_input_tokens,
   ),
   cachedInputTokens: number(usage.cache_read_input_tokens),
+  cacheWriteTokens: number(usage.cache_creation_input_tokens) || undefined,
   outputTokens: number(usage.output_tokens),
   reasoningTokens: number(object(usage.output_tokens_details).thinking_tokens),
 });

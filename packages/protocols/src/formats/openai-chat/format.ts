@@ -26,6 +26,7 @@ function usageOf(usage: Fields): Usage {
     cachedInputTokens: number(
       object(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens,
     ),
+    cacheWriteTokens: number(object(usage.prompt_tokens_details).cache_write_tokens) || undefined,
     outputTokens: number(usage.completion_tokens),
     reasoningTokens: number(object(usage.completion_tokens_details).reasoning_tokens),
     cost: amount === undefined ? undefined : { amount, currency: 'USD' },

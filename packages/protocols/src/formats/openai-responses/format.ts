@@ -89,6 +89,7 @@ class ResponsesDecoder implements Decoder {
     output.usage({
       inputTokens: number(usage.input_tokens),
       cachedInputTokens: number(object(usage.input_tokens_details).cached_tokens),
+      cacheWriteTokens: number(object(usage.input_tokens_details).cache_write_tokens) || undefined,
       outputTokens: number(usage.output_tokens),
       reasoningTokens: number(object(usage.output_tokens_details).reasoning_tokens),
     });
