@@ -98,7 +98,7 @@ export function execTool(cwd: string, system = thisSystem): Tool {
     seconds: v.optional(
       v.pipe(
         v.number(),
-        v.gtValue(0),
+        v.minValue(0.01),
         v.maxValue(mostSeconds),
         v.description(`The time limit. ${usualSeconds} by default.`),
       ),
