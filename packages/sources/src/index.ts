@@ -9,6 +9,7 @@ export {
   toChatMessages,
   toMessages,
   toResponse,
+  toResponsesInput,
   toUiMessages,
   type AcpReader,
   type AnthropicMessage,
@@ -25,6 +26,7 @@ export {
   type Output,
   type Prior,
   type ResponseOptions,
+  type ResponsesItem,
   type ToolDefinition,
   type UiMessage,
 } from '#protocols';

@@ -1,7 +1,7 @@
 import { describeError, type RunError } from '#core';
 import type { Head } from '../framing/body-reader.js';
 import type { Frame } from '../framing/frame.js';
-import { identifier, isObject, object, string } from '../json.js';
+import { identifier, isObject, object, parseJson, string, type Fields } from '../json.js';
 
 export const cutOff: RunError = {
   code: 'cut-off',
@@ -28,7 +28,7 @@ export function excerpt(text: string, length = 120): string {
 }
 
 function messageIn(value: unknown, depth = 0): string | undefined {
-  if (depth > 4) return undefined;
+  if (depth > 6) return undefined;
   if (Array.isArray(value)) {
     return string(value.flatMap((item) => messageIn(item, depth + 1) ?? []).join(' '));
   }
@@ -38,9 +38,17 @@ function messageIn(value: unknown, depth = 0): string | undefined {
   const places = [isObject(error) && error, errorText, message, error, errors, msg, detail];
   for (const place of [...places, object(status).message, title]) {
     const found = messageIn(place, depth + 1);
-    if (found) return found;
+    if (found) return withCause(found, value, depth);
   }
   return undefined;
+}
+
+/** Adds what a stock message leaves out: the field that a validator refused, or a gateway's cause. */
+function withCause(message: string, { loc, metadata }: Fields, depth: number): string {
+  if (Array.isArray(loc)) return `${message} (${loc.join('.')})`;
+  const { raw } = object(metadata);
+  const inner = messageIn(typeof raw === 'string' ? (parseJson(raw) ?? raw) : raw, depth + 1);
+  return inner && inner !== message ? `${message}: ${inner}` : message;
 }
 
 /** Reads an error in any of the shapes that providers and web frameworks give one. */

@@ -1,6 +1,7 @@
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { object, string, type Fields } from '../../json.js';
+import { warning } from '../common-events.js';
 import { finishReasonOf, readBlocks, startBlock, usageOf, type Block } from './blocks.js';
 
 const impliedBlocks = new Map<unknown, Fields>([
@@ -13,6 +14,8 @@ export class AnthropicDecoder implements Decoder {
   readonly #blocks = new Map<unknown, Block>();
   #usage: Record<string, unknown> = {};
   #stopReason: unknown;
+  /** Why the model refused. */
+  #explanation: string | undefined;
   /** What `message_start` held. It counts only if no block streams after it. */
   #opening: unknown;
 
@@ -34,7 +37,7 @@ export class AnthropicDecoder implements Decoder {
         this.#start(object(data.message));
         return true;
       case 'message_delta':
-        this.#update(object(data.delta).stop_reason, data.usage);
+        this.#update(object(data.delta), data.usage);
         return true;
       case 'message_stop':
         this.#stop();
@@ -59,7 +62,7 @@ export class AnthropicDecoder implements Decoder {
     this.#blocks.clear();
     this.#output.startMessage(message.model);
     this.#opening = message.content;
-    this.#update(message.stop_reason, message.usage);
+    this.#update(message, message.usage);
   }
 
   #startBlock(index: unknown, fields: Fields): boolean {
@@ -78,8 +81,9 @@ export class AnthropicDecoder implements Decoder {
   }
 
   /** Later counts overwrite earlier ones; they are never added. */
-  #update(stopReason: unknown, usage: unknown): void {
-    this.#stopReason = stopReason ?? this.#stopReason;
+  #update({ stop_reason: reason, stop_details: details }: Fields, usage: unknown): void {
+    this.#stopReason = reason ?? this.#stopReason;
+    this.#explanation = string(object(details).explanation) ?? this.#explanation;
     for (const [key, value] of Object.entries(object(usage))) {
       if (value != null) this.#usage[key] = value;
     }
@@ -90,7 +94,8 @@ export class AnthropicDecoder implements Decoder {
     readBlocks(this.#opening, this.#output);
     for (const block of this.#blocks.values()) block.stop?.();
     this.#blocks.clear();
-    this.#opening = this.#stopReason = undefined;
+    if (this.#explanation) this.#output.emit(warning(this.#explanation, 'refusal'));
+    this.#opening = this.#stopReason = this.#explanation = undefined;
     this.#flushUsage();
     const native = stopReason ? { anthropic: { stopReason } } : undefined;
     this.#output.endMessage(finishReasonOf(stopReason), native);

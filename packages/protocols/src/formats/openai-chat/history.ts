@@ -50,19 +50,30 @@ function userMessages(message: Message): ChatMessage[] {
 }
 
 /**
- * Reasoning goes back in the field that it came in. Servers need its text only to carry on after
+ * Reasoning goes back in the field that it came in. Most servers need its text only to carry on after
  * their own tool calls, and some refuse it anywhere else.
  */
-function reasoningOf(step: readonly Part[], hasCalls: boolean): Fields {
+function reasoningOf(
+  step: readonly Part[],
+  hasCalls: boolean,
+  demanded: string | undefined,
+): Fields {
   const thoughts = step.flatMap((part) => (part.type === 'thinking' ? part : []));
+  const text = thoughts.map((thought) => thought.text).join('');
+  // An empty string may count as a missing field.
+  if (demanded) return { [demanded]: text || ' ' };
   const natives = thoughts.map(({ native }) => native?.['openai-chat'] ?? {});
   const details = natives.flatMap((native) => objects(native.details));
   if (details.length > 0) return { reasoning_details: details };
   const field = natives.map((native) => string(native.field)).find(Boolean);
-  return field && hasCalls ? { [field]: thoughts.map(({ text }) => text).join('') } : {};
+  return field && hasCalls ? { [field]: text } : {};
 }
 
-function stepMessages(step: readonly Part[], idOf: (call: ToolPart) => string): ChatMessage[] {
+function stepMessages(
+  step: readonly Part[],
+  idOf: (call: ToolPart) => string,
+  reasoningField: string | undefined,
+): ChatMessage[] {
   const text = step.map(proseOf).join('');
   const calls = step.filter(isOwnCall).map((call) => ({ call, id: idOf(call) }));
   if (!text.trim() && calls.length === 0) return [];
@@ -79,7 +90,7 @@ function stepMessages(step: readonly Part[], idOf: (call: ToolPart) => string): 
     {
       role: 'assistant',
       content: text.trim() ? text : null,
-      ...reasoningOf(step, calls.length > 0),
+      ...reasoningOf(step, calls.length > 0, reasoningField),
       ...(calls.length > 0 && { tool_calls: toolCalls }),
     },
     ...calls.map(({ call, id }): ChatMessage => ({
@@ -91,13 +102,19 @@ function stepMessages(step: readonly Part[], idOf: (call: ToolPart) => string): 
   ];
 }
 
-/** The `messages` of a Chat Completions request. The API accepts them however the replies ended. */
-export function toChatMessages(messages: readonly Message[]): ChatMessage[] {
+/**
+ * The `messages` of a Chat Completions request. The API accepts them however the replies ended.
+ * `reasoningField` is for a server that demands that field on every assistant message.
+ */
+export function toChatMessages(
+  messages: readonly Message[],
+  { reasoningField }: { readonly reasoningField?: string } = {},
+): ChatMessage[] {
   const idOf = createCallIds();
-  return messages.flatMap((message, index): ChatMessage[] => {
+  const written = messages.flatMap((message, index): ChatMessage[] => {
     if (message.role === 'user') return userMessages(message);
     if (message.role === 'assistant') {
-      return stepsOf(message).flatMap((step) => stepMessages(step, idOf));
+      return stepsOf(message).flatMap((step) => stepMessages(step, idOf, reasoningField));
     }
     const text = textOf(message);
     if (!text.trim()) return [];
@@ -106,4 +123,11 @@ export function toChatMessages(messages: readonly Message[]): ChatMessage[] {
       index === 0 ? { role: 'system', content: text } : { role: 'user', content: systemNote(text) },
     ];
   });
+  // Mistral refuses a user's message straight after a tool's result, which is where Stop leaves one.
+  const bridge = { role: 'assistant', content: '(Interrupted.)' } as const;
+  return written.flatMap((message, index): ChatMessage | ChatMessage[] =>
+    message.role === 'user' && written[index - 1]?.role === 'tool'
+      ? [{ ...bridge, ...reasoningOf([], false, reasoningField) }, message]
+      : message,
+  );
 }
