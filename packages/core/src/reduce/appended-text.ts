@@ -1,34 +1,30 @@
+// Tells a view what a text gained since it last drew it. Comparing the two texts would take longer
+// as they grow, so once a part has been asked about, the reducer notes each piece that it adds.
 import type { TextPart } from '../model/parts.js';
 
-interface Link {
+/** The piece that made one version of a text, and the note of the version after it. */
+interface Growth {
   readonly delta: string;
-  next?: Link;
+  next?: Growth;
 }
 
-// Links point forwards, so they are freed as soon as no view holds an older version of the part.
-const links = new WeakMap<TextPart, Link>();
-// Keeping links is a large share of the cost of a delta, and a server never asks for them.
-let hasBeenAsked = false;
+/** Only a shortcut: the answers are the same without it. A note is freed with its old version. */
+const growth = new WeakMap<TextPart, Growth>();
 
 export function noteAppend(before: TextPart, after: TextPart, delta: string): void {
-  if (!hasBeenAsked) return;
-  let previous = links.get(before);
-  if (!previous) links.set(before, (previous = { delta: '' }));
-  links.set(after, (previous.next = { delta }));
+  const previous = growth.get(before);
+  if (previous) growth.set(after, (previous.next = { delta }));
 }
 
-/**
- * What was appended between two versions of a part, or undefined if that is not known, as after
- * a replacement or a snapshot, or at the very first call. Slicing the whole text instead would copy it on every frame.
- */
+/** What was appended between two versions of a part, or undefined if it changed in another way. */
 export function appendedText(before: TextPart, after: TextPart): string | undefined {
-  hasBeenAsked = true;
+  const end = growth.get(after);
+  if (!end) growth.set(after, { delta: '' });
   if (before === after) return '';
-  const end = links.get(after);
-  let text = '';
-  for (let link = end && links.get(before)?.next; link; link = link.next) {
-    text += link.delta;
-    if (link === end) return text;
+  let added = '';
+  for (let step = end && growth.get(before)?.next; step; step = step.next) {
+    added += step.delta;
+    if (step === end) return added;
   }
-  return undefined;
+  return after.text.startsWith(before.text) ? after.text.slice(before.text.length) : undefined;
 }

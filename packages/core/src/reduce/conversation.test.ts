@@ -79,6 +79,14 @@ describe('reducing output', () => {
     expect(appendedText(first.live!.parts[0], replaced.live!.parts[0])).to.equal(undefined);
   });
 
+  it('tells what was appended the first time that it is asked, and on either side of a fork', () => {
+    const first = reduce([say('a')]);
+    const added = (conversation) => appendedText(first.live!.parts[0], conversation.live.parts[0]);
+    expect(added(reduce([say('b')], first))).to.equal('b');
+    added(first);
+    expect([reduce([say('c')], first), reduce([say('d')], first)].map(added)).to.eql(['c', 'd']);
+  });
+
   it('marks a call with no result as interrupted, and as unknown after a crash', () => {
     const running = reduce([start('r'), call('c'), { type: 'tool.ready', callId: 'c' }]);
     expect(reduce([end()], running).messages[0].parts[0])
