@@ -40,8 +40,9 @@ export type { Patch, PatchCommand } from './model/patches.js';
 
 export { appendedText } from './reduce/appended-text.js';
 export { versionsOf } from './reduce/branches.js';
-export { conversationOf, reduceConversation, toConversation } from './reduce/conversation.js';
 export { continuesText, isBlankText, passagesOf } from './reduce/passages.js';
+export { conversationOf, reduceConversation } from './reduce/conversation.js';
+export { toConversation } from './reduce/to-conversation.js';
 export { addUsage, hasContent } from './reduce/totals.js';
 
 export { isAgentEvent } from './schema/check-event.js';
@@ -50,9 +51,11 @@ export { parseCommand } from './schema/parse-command.js';
 export { createEngine, type Engine, type EngineOptions } from './engine/engine.js';
 export type { Journal, StampedEvent } from './engine/log.js';
 
+export { paced, type PaceOptions } from './session/paced.js';
 export { createSession } from './session/session.js';
 export type {
   ClientTool,
+  LiveSession,
   Session,
   SessionOptions,
   SessionState,

@@ -43,8 +43,8 @@ async function delegate(runner: Runner, task: string, context: ToolContext): Pro
     reply: () => null,
     ask: (ask) => context.ask({ ...ask, callId: ask.callId && scoped(ask.callId) }),
   });
-  const { live } = await lastValueFrom(from(events).pipe(tap(forward), toConversation()));
-  return clip(conclusionOf(live));
+  const { messages } = await lastValueFrom(from(events).pipe(tap(forward), toConversation()));
+  return clip(conclusionOf(messages.at(-1) ?? null));
 }
 
 /** `agent`: hands a task to one of the named runners, whose work shows inside the call's row. */

@@ -1,4 +1,3 @@
-import { scan, type OperatorFunction } from 'rxjs';
 import {
   emptyConversation,
   hasSeen,
@@ -76,13 +75,6 @@ export function reduceConversation(conversation: Conversation, event: AgentEvent
   const cursor = { epoch, seq };
   if (hasSeen(conversation.cursor, cursor)) return conversation;
   return { ...apply(conversation, event), cursor };
-}
-
-/** Turns events into the conversation after each one. */
-export function toConversation(
-  initial: Conversation = emptyConversation,
-): OperatorFunction<AgentEvent, Conversation> {
-  return scan(reduceConversation, initial);
 }
 
 /** A conversation that holds saved messages. It shows the branch of the last one. */

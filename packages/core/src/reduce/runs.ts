@@ -9,6 +9,13 @@ import { settleParts } from './tools.js';
 const countMessages = ({ messages, shelved }: Conversation): number =>
   messages.length + shelved.length;
 
+/** Saved messages may hold ids that were made here before. */
+function unusedRunId(conversation: Conversation): string {
+  let number = countMessages(conversation);
+  while (findMessage(conversation, `run-${number}`)) number++;
+  return `run-${number}`;
+}
+
 function openReply(
   conversation: Conversation,
   id: string,
@@ -25,7 +32,7 @@ export function startRun(conversation: Conversation, event: EventOf<'run.started
   // A reply takes the id of its run, so a run that is known already is being replayed.
   if (runId !== undefined && findMessage(conversation, runId)) return conversation;
   const idle = endRun(conversation, { type: 'run.ended', outcome: 'interrupted', time });
-  const id = runId ?? `run-${countMessages(idle)}`;
+  const id = runId ?? unusedRunId(idle);
   return { ...openReply(idle, id, time, parentId), run: defined({ id, startedAt: time }) };
 }
 

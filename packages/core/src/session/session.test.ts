@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, it, mock } from 'node:test';
 import { expect } from 'chai';
-import { firstValueFrom, from } from 'rxjs';
-import { createEngine, createSession } from '../index.js';
+import { Subject, firstValueFrom, from } from 'rxjs';
+import { createEngine, createSession, paced, toConversation } from '../index.js';
 import { manualRunner, say, settle, textOf } from '../testing/manual-runner.js';
 
 async function running(options = {}) {
@@ -66,6 +66,50 @@ describe('a session', () => {
     expect(painted).to.deep.equal([]);
     showFrame();
     expect(painted).to.deep.equal(['a.']);
+  });
+
+  it('gives its state as an observable, which completes when it closes', async () => {
+    const { session, output } = await running();
+    const seen = [];
+    session.state$.subscribe({
+      next: ({ conversation, connection }) =>
+        seen.push(`${connection} ${textOf(conversation.live)}`),
+      complete: () => seen.push('complete'),
+    });
+    for (const letter of 'abc') output.next(say(letter));
+    showFrame();
+    document.hidden = true;
+    session.close();
+    expect(seen).to.deep.equal(['online ', 'online a', 'online abc', 'closed ', 'complete']);
+  });
+
+  it('shares its pacing with any stream of conversations', () => {
+    const events = new Subject();
+    const painted = [];
+    events
+      .pipe(toConversation(), paced({ throttle: 100 }))
+      .subscribe(({ live, messages }) =>
+        painted.push(live ? textOf(live) : `${textOf(messages[0])}.`),
+      );
+    events.next({ type: 'run.started' });
+    for (const letter of 'abcde') {
+      events.next(say(letter));
+      mock.timers.tick(30);
+      showFrame();
+    }
+    events.next({ type: 'run.ended', outcome: 'done' });
+    expect(painted).to.deep.equal(['', 'a', 'abcd', 'abcde.']);
+  });
+
+  it('paces other values too, and never loses the last', () => {
+    for (const finish of ['complete', 'error']) {
+      const values = new Subject();
+      const seen = [];
+      values.pipe(paced()).subscribe({ next: (value) => seen.push(value), error() {} });
+      for (const value of [1, undefined, 3]) values.next(value);
+      values[finish]();
+      expect([seen, frames.size]).to.deep.equal([[1, 3], 0]);
+    }
   });
 
   it('lets a listener that throws harm only itself', async () => {

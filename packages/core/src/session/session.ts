@@ -1,21 +1,27 @@
-import { Subject, Subscription, merge, observable, type Observable } from 'rxjs';
+import { Observable, Subject, Subscription, merge, observable } from 'rxjs';
 import { createEngine } from '../engine/engine.js';
 import { describeError } from '../errors.js';
 import { createId } from '../ids.js';
 import type { Answer } from '../model/asks.js';
 import type { Command } from '../model/commands.js';
-import { emptyConversation, type Conversation } from '../model/conversation.js';
+import { emptyConversation } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic, Host } from '../model/host.js';
 import { findMessage } from '../reduce/branches.js';
 import { conversationOf, reduceConversation } from '../reduce/conversation.js';
-import { hasContent } from '../reduce/totals.js';
 import { ClientTools } from './client-tools.js';
-import { Painter } from './painter.js';
-import type { Session, SessionOptions, SessionState, StateListener, Unsubscribe } from './types.js';
+import { isMilestone, Painter } from './paced.js';
+import type {
+  LiveSession,
+  Session,
+  SessionOptions,
+  SessionState,
+  StateListener,
+  Unsubscribe,
+} from './types.js';
 
 /** Connects views to a runner or a host. */
-export function createSession(options: SessionOptions): Session {
+export function createSession(options: SessionOptions): LiveSession {
   const id = options.id ?? createId();
   if ('host' in options && options.host) return new HostSession(id, options.host, options);
   if (!('runner' in options) || typeof options.runner !== 'function') {
@@ -27,13 +33,7 @@ export function createSession(options: SessionOptions): Session {
   return new HostSession(id, engine, options);
 }
 
-/** What the user is waiting for paints at once: a run's start, first token and end, and an ask. */
-function isMilestone(before: Conversation, after: Conversation): boolean {
-  if (before.run !== after.run || before.asks !== after.asks) return true;
-  return !!before.live && !!after.live && !hasContent(before.live) && hasContent(after.live);
-}
-
-class HostSession implements Session {
+class HostSession implements LiveSession {
   readonly id: string;
   readonly events: Observable<AgentEvent>;
   readonly diagnostics: Observable<Diagnostic>;
@@ -42,6 +42,7 @@ class HostSession implements Session {
   readonly #painter: Painter;
   readonly #clientTools: ClientTools;
   readonly #ownDiagnostics = new Subject<Diagnostic>();
+  readonly #closed = new Subject<never>();
   readonly #listeners = new Set<() => void>();
   readonly #subscription = new Subscription();
   #state: SessionState = {
@@ -93,9 +94,16 @@ class HostSession implements Session {
     return Object.assign(unsubscribe, { unsubscribe });
   };
 
-  /** Lets RxJS read a session with `from(session)`. */
-  [observable](): this {
-    return this;
+  readonly state$ = new Observable<SessionState>((subscriber) => {
+    subscriber.add(this.subscribe(subscriber));
+    subscriber.add(this.#closed.subscribe(subscriber));
+  });
+
+  declare readonly [Symbol.observable]: LiveSession[typeof Symbol.observable];
+
+  /** Lets RxJS read a session with `from(session)`. It is the key above, where there is one. */
+  [observable](): Observable<SessionState> {
+    return this.state$;
   }
 
   async send(input: Parameters<Session['send']>[0]): Promise<boolean> {
@@ -148,8 +156,10 @@ class HostSession implements Session {
     this.#host.close();
     this.#subscription.unsubscribe();
     this.#clientTools.follow([]);
-    this.#change({ connection: 'closed' });
-    this.#painter.cancel();
+    this.#state = { ...this.#state, connection: 'closed' };
+    // Even a hidden tab is told, since nothing will follow.
+    this.#painter.flush();
+    this.#closed.complete();
     this.#ownDiagnostics.complete();
   }
 

@@ -1,4 +1,4 @@
-import type { Observable } from 'rxjs';
+import type { InteropObservable, Observable } from 'rxjs';
 import type { Answer } from '../model/asks.js';
 import type { Command } from '../model/commands.js';
 import type {
@@ -88,4 +88,10 @@ export interface Session {
   dispatch(command: Command): Promise<void>;
   /** Closes the host too. */
   close(): void;
+}
+
+/** What `createSession` returns. Views need only a `Session`, which is easier to write oneself. */
+export interface LiveSession extends Session, InteropObservable<SessionState> {
+  /** The state now and at each paint. It completes when the session is closed. */
+  readonly state$: Observable<SessionState>;
 }
