@@ -2,6 +2,7 @@ export type { Answer, ApprovalAsk, ApprovalOption, Ask, ToolAsk } from './model/
 export { CommandError, type Command } from './model/commands.js';
 export { emptyConversation, hasSeen } from './model/conversation.js';
 export type {
+  Choice,
   Conversation,
   Cursor,
   FinishReason,
@@ -13,6 +14,7 @@ export type {
   Run,
   RunError,
   SessionInfo,
+  SessionSetting,
   Usage,
 } from './model/conversation.js';
 export type * from './model/directory.js';

@@ -1,4 +1,6 @@
 import '#elements/define';
+import '#elements/define/context-meter';
+import '#elements/define/session-settings';
 import * as kit from '#elements';
 import { wrap, type Wrapper } from './wrap.js';
 
@@ -25,6 +27,7 @@ export const ChatTranscript: Wrapper<kit.ChatTranscript, 'onSend' | 'onCommand' 
   kit.ChatTranscript,
 );
 export const CodeBlock: Wrapper<kit.CodeBlock> = wrap('code-block', kit.CodeBlock);
+export const ContextMeter: Wrapper<kit.ContextMeter> = wrap('context-meter', kit.ContextMeter);
 export const DiffPanel: Wrapper<kit.DiffPanel, 'onExclude' | 'onCommand'> = wrap(
   'diff-panel',
   kit.DiffPanel,
@@ -40,6 +43,10 @@ export const PromptComposer: Wrapper<kit.PromptComposer, 'onSend' | 'onStop' | '
 export const PromptQueue: Wrapper<kit.PromptQueue, 'onCommand' | 'onReturn'> = wrap(
   'prompt-queue',
   kit.PromptQueue,
+);
+export const SessionSettings: Wrapper<kit.SessionSettings, 'onCommand'> = wrap(
+  'session-settings',
+  kit.SessionSettings,
 );
 export const StopButton: Wrapper<kit.StopButton, 'onStop'> = wrap('stop-button', kit.StopButton);
 export const StreamMessage: Wrapper<kit.StreamMessage> = wrap('stream-message', kit.StreamMessage);

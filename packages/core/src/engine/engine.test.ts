@@ -40,6 +40,18 @@ const refusal = (promise: Promise<unknown>) =>
   );
 
 describe('the turn engine', () => {
+  it('takes only a listed choice of a setting that it offers', async () => {
+    const choices = [{ value: 'low' }, { value: 'high' }];
+    const settings = ['effort', 'detail'].map((id) => ({ id, label: id, value: 'low', choices }));
+    const { engine } = setUp({ conversation: { ...emptyConversation, info: { settings } } });
+    const choose = (settingId, value) =>
+      engine.dispatch({ type: 'setting.choose', settingId, value });
+    await choose('effort', 'high');
+    expect((await refusal(choose('detail', 'most'))).message).to.include('no choice "most"');
+    expect((await refusal(choose('speed', 'low'))).message).to.include('no setting "speed"');
+    expect(engine.conversation.info.settings!.map(({ value }) => value)).to.eql(['high', 'low']);
+  });
+
   it('sends queued messages once each, in order, as they were last edited', async () => {
     const { engine, runs, send, finish } = setUp();
     for (const text of ['one', 'two', 'three', 'two', 'four']) await send(text);

@@ -16,7 +16,7 @@ import type {
 import { limits } from '../model/limits.js';
 import { findMessage } from '../reduce/branches.js';
 import { reduceConversation } from '../reduce/conversation.js';
-import { defined } from '../reduce/objects.js';
+import { defined, put } from '../reduce/objects.js';
 import { checkPrompt, parseCommand } from '../schema/parse-command.js';
 import { ActiveRun } from './active-run.js';
 import { Log, type Journal } from './log.js';
@@ -134,6 +134,8 @@ class TurnEngine implements Engine {
         return this.publish({ type: 'branch.selected', messageId: command.messageId });
       case 'session.update':
         return this.publish({ type: 'session.updated', info: command.info });
+      case 'setting.choose':
+        return this.#choose(command.settingId, command.value);
       case 'history.load':
         // An engine's snapshot holds the whole history already.
         return;
@@ -159,6 +161,19 @@ class TurnEngine implements Engine {
     }
     if (this.#run || conversation.queue.length > 0) this.publish({ type: 'queue.put', prompt });
     else this.#start({ trigger: 'send' }, prompt);
+  }
+
+  #choose(settingId: string, value: string): void {
+    const { settings = [] } = this.conversation.info;
+    const setting = settings.find(({ id }) => id === settingId);
+    if (!setting) throw new CommandError('not-found', `There is no setting "${settingId}".`);
+    if (!setting.choices.some((choice) => choice.value === value)) {
+      throw new CommandError('invalid', `${setting.label} has no choice "${value}".`);
+    }
+    this.publish({
+      type: 'session.updated',
+      info: { settings: put(settings, { ...setting, value }) },
+    });
   }
 
   #sendNext(): void {

@@ -19,6 +19,8 @@ export type Command =
   /** Asks for the page of history that ends just before this message. */
   | { type: 'history.load'; before: string }
   | { type: 'session.update'; info: Pick<SessionInfo, 'title' | 'agent' | 'model'> }
+  /** Gives one of `info.settings` one of its choices. */
+  | { type: 'setting.choose'; settingId: string; value: string }
   | { type: 'loop.start'; number: number; prompt: string; intervalMs: number; budget: number }
   | { type: 'loop.control'; action: 'suspend' | 'resume' | 'kill' }
   | { type: 'loop.inject'; text: string }

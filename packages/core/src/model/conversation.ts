@@ -83,6 +83,27 @@ export interface Loop {
   readonly injected: readonly string[];
 }
 
+/** One entry of a picker. */
+export interface Choice {
+  readonly value: string;
+  /** Its name for people. Without one, views show the value. */
+  readonly label?: string;
+  readonly description?: string;
+  /** The heading that it is listed under. */
+  readonly group?: string;
+}
+
+/** Something that the user can choose for a session, such as its mode or its reasoning effort. */
+export interface SessionSetting {
+  readonly id: string;
+  readonly label: string;
+  readonly description?: string;
+  /** It matters enough to be always in view, as a mode that skips approvals does. */
+  readonly prominent?: boolean;
+  readonly value: string;
+  readonly choices: readonly Choice[];
+}
+
 /** Facts about the session as a whole. An update replaces the fields that it names. */
 export interface SessionInfo {
   readonly title?: string;
@@ -90,6 +111,10 @@ export interface SessionInfo {
   /** The agent's colour, as CSS. */
   readonly accent?: string;
   readonly model?: string;
+  /** The values that `model` can be given, with `session.update`. Views offer them in a picker. */
+  readonly models?: readonly Choice[];
+  /** What else can be chosen, with `setting.choose`. */
+  readonly settings?: readonly SessionSetting[];
   /** The folder that the session's tools and patches work in. */
   readonly workspace?: string;
   readonly loop?: Loop;

@@ -52,11 +52,25 @@ const ask = v.variant('kind', [
   }),
 ]);
 
+const choices = v.array(
+  v.object({ value: text, label: maybeText, description: maybeText, group: maybeText }),
+);
+const setting = v.object({
+  id: text,
+  label: text,
+  description: maybeText,
+  prominent: maybeFlag,
+  value: text,
+  choices,
+});
+
 const info = v.object({
   title: maybeText,
   agent: maybeText,
   accent: maybeText,
   model: maybeText,
+  models: v.optional(choices),
+  settings: v.optional(v.array(setting)),
   greeting: maybeText,
   suggestions: v.optional(v.array(text)),
   commands: v.optional(v.array(v.object({ name: text, description: maybeText }))),

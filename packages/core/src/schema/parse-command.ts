@@ -6,7 +6,8 @@ import { patchCommandSchemas } from '../model/patches.js';
 import { isPlainJson } from '../model/plain-json.js';
 import { answer, describeIssue, notPlainJson, maybeText, prompt, text } from './shapes.js';
 
-const maybeLabel = v.optional(v.pipe(text, v.maxLength(500)));
+const label = v.pipe(text, v.maxLength(500));
+const maybeLabel = v.optional(label);
 const wholeNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
@@ -24,6 +25,7 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
     type: v.literal('session.update'),
     info: v.object({ title: maybeLabel, agent: maybeLabel, model: maybeLabel }),
   }),
+  v.object({ type: v.literal('setting.choose'), settingId: label, value: label }),
   v.object({
     type: v.literal('loop.start'),
     number: wholeNumber,

@@ -131,7 +131,7 @@ export class AgentChat extends AgentSession {
         </div>
         <slot name="composer">
           <prompt-composer
-            exportparts="composer,input,send,stop,completions,attachment,queue,unsent,action,button"
+            exportparts="composer,input,send,stop,completions,attachment,picker,more-settings,meter,queue,unsent,action,button"
             .commands=${this.commands}
             .placeholder=${this.placeholder}
             .accept=${this.accept}

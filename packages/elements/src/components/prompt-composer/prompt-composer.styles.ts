@@ -25,8 +25,33 @@ export const promptComposerStyles = css`
     margin-inline-start: -2px;
   }
 
-  stop-button {
+  /* Whichever of the two comes first pushes the rest to the end. */
+  context-meter,
+  :not(context-meter) + stop-button {
     margin-inline-start: auto;
+  }
+
+  context-meter {
+    margin-inline-end: 4px;
+  }
+
+  .bar:has(session-settings) {
+    flex-wrap: wrap;
+    row-gap: 2px;
+    container-type: inline-size;
+  }
+
+  session-settings {
+    flex: 1 1 0;
+  }
+
+  /* In a narrow composer the pickers take a row of their own, so that Stop never squeezes them. */
+  @container (max-width: 28rem) {
+    session-settings {
+      flex-basis: 100%;
+      order: -1;
+      margin-inline-start: -5px;
+    }
   }
 
   .send {

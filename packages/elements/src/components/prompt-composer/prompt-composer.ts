@@ -29,13 +29,16 @@ const arrowSteps: Partial<Record<string, 1 | -1>> = { ArrowUp: -1, ArrowDown: 1 
  * @slot tools - Controls of the application's own, beside the attachment button.
  * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself.
  * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
- * @fires {CommandEvent} lt-command - The user changes the queue. Cancelable.
+ * @fires {CommandEvent} lt-command - The user changes the queue, the model or a setting. Cancelable.
  * @csspart composer - The frame around the field and its buttons.
  * @csspart input - The text field.
  * @csspart send - The send button.
  * @csspart stop - The stop button.
  * @csspart completions - The list of commands.
  * @csspart attachment - Each attached file.
+ * @csspart picker - Each picker of a model or a setting.
+ * @csspart more-settings - The panel of the settings that are not always in view.
+ * @csspart meter - How full the context is.
  * @csspart queue - The prompts that wait.
  * @csspart unsent - A prompt that the host refused.
  */
@@ -66,7 +69,7 @@ export class PromptComposer extends LitElement {
   readonly #history = new PromptHistory();
   readonly #files = new Attachments(this, this.#strings);
   readonly #chat = new SessionController(this, {
-    watch: (state) => [isWorking(state), state.capabilities, state.conversation.info.commands],
+    watch: (state) => [isWorking(state), state.capabilities, state.conversation.info],
   });
   readonly #drop = new DropController(this, {
     zone: () => (this.#takesFiles ? this.#chat.scope : undefined),
@@ -140,6 +143,7 @@ export class PromptComposer extends LitElement {
         <div class="bar">
           ${this.#takesFiles ? this.#renderPicker() : nothing}
           <slot name="tools"></slot>
+          ${this.#renderOffers()}
           <stop-button
             exportparts="stop"
             .session=${session}
@@ -168,6 +172,27 @@ export class PromptComposer extends LitElement {
   protected override updated(changed: PropertyValues): void {
     if (changed.has('value')) fitToText(this.#field);
     this.renderRoot.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** The pickers and the meter. Their code is fetched only once a host has something to show. */
+  #renderOffers(): unknown {
+    const { session } = this;
+    const { models, settings, context } = this.#chat.state?.conversation.info ?? {};
+    const hasChoices = !!(models?.length || settings?.length);
+    const hasMeter = !!context?.size;
+    if (hasChoices) import('../session-settings/define.js').catch(console.error);
+    if (hasMeter) import('../context-meter/define.js').catch(console.error);
+    return [
+      hasChoices
+        ? html`<session-settings
+            exportparts="picker,more-settings"
+            .session=${session}
+          ></session-settings>`
+        : nothing,
+      hasMeter
+        ? html`<context-meter exportparts="meter" .session=${session}></context-meter>`
+        : nothing,
+    ];
   }
 
   #renderPicker(): unknown {

@@ -1,0 +1,67 @@
+import type { Meta, StoryObj } from '@storybook/web-components-vite';
+import { html } from 'lit';
+import '#elements/define/session-settings';
+import { createSession, type Choice, type SessionInfo, type SessionSetting } from '#core';
+
+const models: Choice[] = [
+  { value: 'swift', label: 'Swift', description: 'Quick, for everyday work' },
+  { value: 'deep', label: 'Deep', description: 'Slower, for hard problems' },
+  { value: 'swift-1', label: 'Swift 1', group: 'Older' },
+];
+
+const settings: SessionSetting[] = [
+  {
+    id: 'mode',
+    label: 'Mode',
+    prominent: true,
+    value: 'ask',
+    choices: [
+      { value: 'ask', label: 'Ask first' },
+      { value: 'read', label: 'Read-only' },
+    ],
+  },
+  {
+    id: 'effort',
+    label: 'Reasoning effort',
+    description: 'How long the model thinks before it answers',
+    value: 'medium',
+    choices: [
+      { value: 'low', label: 'Low' },
+      { value: 'medium', label: 'Medium' },
+      { value: 'high', label: 'High' },
+    ],
+  },
+];
+
+/** A session whose agent says which model it was asked to be. */
+const sessionWith = (info: SessionInfo): ReturnType<typeof createSession> =>
+  createSession({
+    info,
+    runner: ({ info }) => [{ type: 'message.delta', kind: 'text', delta: `I am ${info.model}.` }],
+  });
+
+export default {
+  title: 'Elements/session-settings',
+  component: 'session-settings',
+  parameters: { controls: { disable: true } },
+} satisfies Meta;
+
+export const Models: StoryObj = {
+  render: () =>
+    html`<session-settings .session=${sessionWith({ models, model: 'swift' })}></session-settings>`,
+};
+
+export const WithSettings: StoryObj = {
+  render: () =>
+    html`<session-settings
+      .session=${sessionWith({ models, model: 'swift', settings })}
+    ></session-settings>`,
+};
+
+export const InAChat: StoryObj = {
+  render: () => {
+    const context = { used: 62_000, size: 200_000 };
+    const session = sessionWith({ models, model: 'swift', settings, context });
+    return html`<agent-chat .session=${session}></agent-chat>`;
+  },
+};
