@@ -1,65 +1,84 @@
+// Checks every code block in the manual against the built package. It needs no registry:
+//   npm test -- test/ci/package/samples
+// A name that a block takes for granted is declared in fixtures/sample-context.d.ts.
 import { expect } from 'chai';
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
+import { marked } from 'marked';
+import { execFileSync } from 'node:child_process';
 import { describe, it } from 'node:test';
-import ts from 'typescript';
 import { filesUnder, root } from '../../../scripts/lib/project.mjs';
+import { problemsIn, read, snippetsIn } from '../../support/snippets.js';
 
-const read = (file: string) => readFileSync(path.join(root, file), 'utf8');
+const pages = ['README.md', 'examples/README.md', ...filesUnder('docs')].filter((file) =>
+  file.endsWith('.md'),
+);
+const snippets = pages.flatMap((page) => snippetsIn(page));
+
 const unindented = (code: string) => code.replace(/^ +/gm, '').trim();
-const examples = filesUnder('examples').map((file) => unindented(read(file)));
-const pages = ['README.md', ...filesUnder('docs')].filter(
-  (file) => file.endsWith('.md') && ts.sys.fileExists(path.join(root, file)),
-);
+const examples = execFileSync('git', ['ls-files', '-co', '--exclude-standard', 'examples/*/*'], {
+  cwd: root,
+  encoding: 'utf8',
+})
+  .trim()
+  .split('\n')
+  .map((file) => unindented(read(file)));
+const isExcerpt = ({ code }) => examples.some((example) => example.includes(unindented(code)));
 
-const samples = pages.flatMap((page) =>
-  [...read(page).matchAll(/^ *```(\w*)\n([^]*?)^ *```$/gm)].map((match) => ({
-    page,
-    line: match.input.slice(0, match.index).split('\n').length,
-    language: match[1]!,
-    code: match[2]!,
-    isFromExample: examples.some((example) => example.includes(unindented(match[2]!))),
-  })),
-);
+describe("the manual's code blocks", () => {
+  it('are all found', () => {
+    for (const page of pages) {
+      const blocks: string[] = [];
+      marked.walkTokens(marked.lexer(read(page)), (token) => {
+        if (token.type === 'code') blocks.push(unindented(token.text));
+      });
+      const found = snippetsIn(page).map(({ code }) => unindented(code));
+      expect(found, page).to.deep.equal(blocks);
+    }
+  });
 
-/** Each sample is a module beside its page, where `liveturn` names the built package. */
-function problemsIn(modules: typeof samples) {
-  const sources = new Map(
-    modules.map(({ page, line, language, code }) => [
-      path.join(root, `${page}.${line}.${language}`),
-      // Moved down, so that an error has the page's line number.
-      `import 'liveturn/define';${'\n'.repeat(line)}${code}`,
-    ]),
-  );
-  const options = {
-    module: ts.ModuleKind.NodeNext,
-    target: ts.ScriptTarget.ES2023,
-    jsx: ts.JsxEmit.ReactJSX,
-    types: ['node'],
-    strict: true,
-    skipLibCheck: true,
-    noEmit: true,
-  };
-  const host = ts.createCompilerHost(options);
-  host.readFile = (file) => sources.get(file) ?? ts.sys.readFile(file);
-  const context = path.join(root, 'test/ci/package/fixtures/sample-context.d.ts');
-  const program = ts.createProgram([context, ...sources.keys()], options, host);
-  return ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), host);
-}
-
-describe("the manual's code samples", () => {
-  it('type-check against the built package, unless they are taken from an example', () => {
-    const typed = samples.filter(
-      (sample) => /^tsx?$/.test(sample.language) && !sample.isFromExample,
-    );
-    expect(typed).not.to.be.empty;
-    const problems = problemsIn(typed);
-    expect(problems, `\n${problems}`).to.have.length(0);
+  it('compile, and name only what the package has', () => {
+    // These need a framework's own compiler, or the rest of their file. examples.test.ts builds
+    // and runs the example that each is taken from.
+    const isBuiltAsExample = (snippet) =>
+      snippet.page === 'docs/frameworks.md' &&
+      /^(vue|svelte|[jt]s)$/.test(snippet.language) &&
+      isExcerpt(snippet);
+    const problems = problemsIn(snippets.filter((snippet) => !isBuiltAsExample(snippet)));
+    expect(problems.length, `\n${problems.join('\n')}\n`).to.equal(0);
   });
 
   it('are all taken from the examples on the frameworks page', () => {
-    const own = samples.filter(({ page }) => page === 'docs/frameworks.md');
+    const own = snippets.filter(({ page }) => page === 'docs/frameworks.md');
     expect(own).not.to.be.empty;
-    expect(own.filter(({ isFromExample }) => !isFromExample)).to.deep.equal([]);
+    expect(own.filter((snippet) => !isExcerpt(snippet))).to.deep.equal([]);
+  });
+
+  it('are refused, with their page and line, when they are wrong', () => {
+    const wrong = [
+      ['ts', `import { nothing } from 'liveturn';`, 'nothing'],
+      ['js', 'chat.verbose = 1;', 'boolean'],
+      ['tsx', `import { AgentChat } from 'liveturn/react'; <AgentChat src={1} />;`, 'number'],
+      ['html', '<script type="module">session.halt();</script>', 'halt'],
+      ['html', '<agent-talk></agent-talk>', 'agent-talk'],
+      ['html', '<agent-chat url="/"></agent-chat>', 'url'],
+      ['html', '<agent-chat thinking="loud"></agent-chat>', 'loud'],
+      ['html', '<agent-chat><p slot="side"></p></agent-chat>', 'side'],
+      ['html', '<script src="node_modules/liveturn/all.js"></script>', 'all.js'],
+      ['css', 'p { --lt-tint: red }', '--lt-tint'],
+      ['css', 'p::part(bubble) { color: red }', 'bubble'],
+      ['json', '{ "a": 1, }', 'JSON'],
+      ['sh', 'npm run nothing', 'nothing'],
+      ['python', 'def f(:', 'SyntaxError'],
+      ['typescript', 'let a;', 'typescript'],
+    ];
+    const fenced = ([language, code]) => `\`\`\`${language}\n${code}\n\`\`\`\n`;
+    const problems = problemsIn(
+      wrong.flatMap((block, index) => snippetsIn(`${index}.md`, fenced(block))),
+    );
+    wrong.forEach(([, code, cause], index) => {
+      const own = problems.filter((problem) => problem.startsWith(`${index}.md(`));
+      expect(own.join('\n'), code)
+        .to.include(cause)
+        .and.match(/^\d+\.md\((1|2,\d+)\)/);
+    });
   });
 });
