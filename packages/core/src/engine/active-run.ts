@@ -8,6 +8,7 @@ import { defined } from '../reduce/objects.js';
 import { hasContent } from '../reduce/totals.js';
 import { explainsSilence } from '../reduce/runs.js';
 import { isAgentEvent } from '../schema/check-event.js';
+import { abandoned, Claims } from './claims.js';
 import type { Log } from './log.js';
 
 export interface RunSetting {
@@ -26,6 +27,10 @@ const noContent: RunError = { code: 'empty', message: 'The agent ended its turn 
 /** One run, from its runner's first event to the one `run.ended`, whatever the runner does. */
 export class ActiveRun {
   readonly id: string;
+  // A failure to store the answer ends the run, which says why.
+  readonly claims = new Claims(
+    (askId) => void this.answer(askId, abandoned).catch(() => undefined),
+  );
   readonly #request: RunRequest;
   readonly #setting: RunSetting;
   readonly #abort = new AbortController();
@@ -62,6 +67,7 @@ export class ActiveRun {
   end(outcome: Outcome, error?: RunError): void {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
+    this.claims.releaseAll();
     this.#setting.log.publish(defined({ type: 'run.ended', runId: this.id, outcome, error }));
     const name = outcome === 'interrupted' ? 'AbortError' : 'RunEnded';
     const reason = new DOMException('The run has ended.', name);
@@ -79,6 +85,7 @@ export class ActiveRun {
   async answer(askId: string, answer: Answer): Promise<void> {
     const { log } = this.#setting;
     const waiter = this.#waiting.get(askId);
+    this.claims.release(askId);
     log.publish({ type: 'ask.answered', runId: this.id, askId, answer });
     try {
       await log.recorded();
@@ -113,8 +120,14 @@ export class ActiveRun {
       if (event.type === 'message.added' && log.conversation.live) {
         this.#hasOutput ||= hasContent(log.conversation.live);
       }
-      log.publish(Object.assign({}, event, { runId: this.id }));
+      this.#publish(event);
     }
+  }
+
+  #publish(event: AgentEvent): void {
+    const isForPage = event.type === 'ask.opened' && event.ask.kind === 'tool';
+    const claimable = isForPage && { ask: { ...event.ask, claimable: true } };
+    this.#setting.log.publish(Object.assign({}, event, { runId: this.id }, claimable));
   }
 
   /** A backend that numbers its events may repeat some after a reconnect. */
@@ -127,11 +140,11 @@ export class ActiveRun {
 
   #ask(ask: Ask): Promise<Answer> {
     const answered = new Promise<Answer>((resolve, reject) => {
-      const event = { type: 'ask.opened', runId: this.id, ask };
+      const event = { type: 'ask.opened', ask };
       if (this.#hasEnded) return reject(this.#abort.signal.reason);
       if (!isAgentEvent(event, ({ message }) => reject(new TypeError(message)))) return;
       this.#waiting.set(ask.id, { resolve, reject });
-      this.#setting.log.publish(event);
+      this.#publish(event);
     });
     // A runner that opened several asks may be waiting on only one of them when the run ends.
     answered.catch(() => undefined);

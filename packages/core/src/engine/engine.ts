@@ -1,6 +1,6 @@
 import { BehaviorSubject, Subject, type Observable } from 'rxjs';
 import { createId } from '../ids.js';
-import type { Answer } from '../model/asks.js';
+import type { Ask } from '../model/asks.js';
 import { CommandError, type Command } from '../model/commands.js';
 import { emptyConversation, type Conversation, type Prompt } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
@@ -89,7 +89,14 @@ class TurnEngine implements Engine {
       if (command.runId === undefined || command.runId === this.#run?.id)
         this.#run?.end('interrupted');
     } else if (command.type === 'answer') {
-      await this.#answer(command.askId, command.answer);
+      const { run, ask } = this.#waitingFor(command.askId);
+      await run.answer(ask.id, completeAnswer(ask, command.answer));
+    } else if (command.type === 'ask.claim') {
+      const { run, ask } = this.#waitingFor(command.askId);
+      if (ask.kind !== 'tool') throw new CommandError('invalid', 'Only a tool can be claimed.');
+      run.claims.claim(ask.id, command.by);
+    } else if (command.type === 'ask.release') {
+      this.#run?.claims.release(command.askId, command.by);
     } else {
       this.#apply(command);
       await this.recorded();
@@ -230,12 +237,12 @@ class TurnEngine implements Engine {
     void run.start();
   }
 
-  async #answer(askId: string, answer: Answer): Promise<void> {
+  #waitingFor(askId: string): { run: ActiveRun; ask: Ask } {
     const ask = this.conversation.asks.find(({ id }) => id === askId);
     if (!ask || !this.#run) {
       throw new CommandError('not-found', 'That request is no longer waiting for an answer.');
     }
-    await this.#run.answer(askId, completeAnswer(ask, answer));
+    return { run: this.#run, ask };
   }
 
   /** Ends a run that a crash left open. If a tool was running, what follows waits for the user. */

@@ -30,6 +30,8 @@ export interface ApprovalAsk extends AskBase {
 export interface ToolAsk extends AskBase {
   readonly kind: 'tool';
   readonly name: string;
+  /** Set by a host that gives the call to one page: the first to send `ask.claim`. */
+  readonly claimable?: boolean;
 }
 
 export type Ask = ApprovalAsk | ToolAsk;

@@ -8,6 +8,8 @@ export type Command =
   /** With a `runId`, a stop that arrives late cannot hit the next run. */
   | { type: 'stop'; runId?: string }
   | { type: 'answer'; askId: string; answer: Answer }
+  /** Takes a call of a page's tool for the page that names itself `by`, or hands it back unrun. */
+  | { type: 'ask.claim' | 'ask.release'; askId: string; by: string }
   /** Writes another version of a reply; by default, of the last one. */
   | { type: 'regenerate'; messageId?: string }
   /** Starts a run with no new prompt, to rejoin one that a backend is still streaming. */

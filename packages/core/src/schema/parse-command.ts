@@ -14,6 +14,7 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('send'), prompt }),
   v.object({ type: v.literal('stop'), runId: maybeText }),
   v.object({ type: v.literal('answer'), askId: text, answer }),
+  v.object({ type: v.picklist(['ask.claim', 'ask.release']), askId: text, by: text }),
   v.object({ type: v.literal('regenerate'), messageId: maybeText }),
   v.object({ type: v.literal('resume') }),
   v.object({ type: v.literal('queue.edit'), promptId: text, text }),

@@ -53,15 +53,19 @@ class HostSession implements LiveSession {
     stopping: false,
   };
 
-  constructor(id: string, host: Host, { throttle = 0, tools = {}, onFinish }: SessionOptions) {
+  constructor(id: string, host: Host, options: SessionOptions) {
+    const { throttle = 0, tools = {}, onFinish } = options;
     this.id = id;
     this.events = host.events;
     this.diagnostics = merge(host.diagnostics, this.#ownDiagnostics);
     this.#host = host;
     this.#onFinish = onFinish;
     this.#painter = new Painter(() => this.#listeners.forEach((tell) => tell()), throttle);
-    this.#clientTools = new ClientTools(tools, (askId, answer) => {
-      this.answer(askId, answer).catch((error) => this.#report('answer-refused', error));
+    this.#clientTools = new ClientTools({
+      tools,
+      isShared: 'host' in options && !!options.host,
+      dispatch: (command) => this.dispatch(command),
+      onRefusal: (error) => this.#report('answer-refused', error),
     });
     const error = (thrown: unknown): void =>
       this.#change({ connection: 'closed', problem: describeError(thrown).message });
@@ -153,9 +157,9 @@ class HostSession implements LiveSession {
   }
 
   close(): void {
+    this.#clientTools.leave();
     this.#host.close();
     this.#subscription.unsubscribe();
-    this.#clientTools.follow([]);
     this.#state = { ...this.#state, connection: 'closed' };
     // Even a hidden tab is told, since nothing will follow.
     this.#painter.flush();
