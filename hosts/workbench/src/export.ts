@@ -54,8 +54,12 @@ function partAsMarkdown(part: Part): string {
       return `*Attached: ${literal(part.name ?? part.mediaType)}*`;
     case 'source':
       return `Source: ${literal([part.title, part.url].filter(Boolean).join(', '))}`;
-    default:
+    case 'step':
+    case 'custom':
       return '';
+    default:
+      // A kind of part that only a newer host knows.
+      return fenced(part, 'json');
   }
 }
 
@@ -72,7 +76,7 @@ function messageAsMarkdown({ role, parts, outcome, error }: Message): string {
       : fenced(part.text, 'text');
   };
   return joinBlocks([
-    `## ${authors[role]}`,
+    `## ${authors[role] ?? literal(role)}`,
     ...parts.map(body),
     outcome === 'interrupted' ? '*\\[interrupted\\]*' : '',
     error ? `*Failed: ${literal(error.message)}*` : '',

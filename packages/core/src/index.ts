@@ -48,6 +48,7 @@ export { toConversation } from './reduce/to-conversation.js';
 export { addUsage, hasContent } from './reduce/totals.js';
 
 export { isAgentEvent } from './schema/check-event.js';
+export { readableBy, wireVersion } from './schema/older-clients.js';
 export { parseCommand } from './schema/parse-command.js';
 
 export { createEngine, type Engine, type EngineOptions } from './engine/engine.js';

@@ -1,11 +1,13 @@
 import type { Writable } from 'node:stream';
-import type { AgentEvent, Cursor, Diagnostic, HostStatus } from '#core';
+import { readableBy, type AgentEvent, type Cursor, type Diagnostic, type HostStatus } from '#core';
 import type { Hub, ResumableHost } from '#agent';
 
 interface FeedOptions {
   readonly hub: Hub;
   readonly sessionId: string;
   readonly after: Cursor | undefined;
+  /** The version of the wire that the client says it reads. */
+  readonly reads: number | undefined;
   /** What the client's bytes wait in. */
   readonly stream: Writable;
   readonly backlogBytes: number;
@@ -48,7 +50,7 @@ export class Feed {
   };
 
   #send(event: AgentEvent): void {
-    const { stream, backlogBytes, onEvent } = this.#options;
+    const { stream, backlogBytes, reads, onEvent } = this.#options;
     if (stream.writableNeedDrain && stream.writableLength > backlogBytes) {
       this.close();
       stream.once('drain', this.#follow);
@@ -57,6 +59,7 @@ export class Feed {
     if (event.epoch !== undefined && event.seq !== undefined) {
       this.#sent = { epoch: event.epoch, seq: event.seq };
     }
-    onEvent(event);
+    const readable = readableBy(reads, event);
+    if (readable) onEvent(readable);
   }
 }

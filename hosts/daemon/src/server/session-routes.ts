@@ -66,6 +66,7 @@ async function streamEvents(call: Call, sessionId: string): Promise<void> {
     hub: visitor.hub,
     sessionId,
     after: cursorOf(request.headers['last-event-id'] ?? query.after),
+    reads: Number(query.reads ?? 1),
     stream: response,
     backlogBytes: limits.backlogBytes,
     onEvent: (event) =>

@@ -19,6 +19,7 @@ const frameSchema: v.GenericSchema<unknown, ClientFrame> = v.variant('type', [
     sessionId: shortId,
     after: v.optional(v.object({ epoch: v.number(), seq: v.number() })),
     create: v.optional(v.boolean()),
+    reads: v.optional(v.number()),
   }),
   v.object({ type: v.literal('unsubscribe'), sessionId: shortId }),
   v.object({ type: v.literal('command'), id: shortId, sessionId: shortId, command: anyCommand }),
@@ -139,6 +140,7 @@ export class SocketConnection {
     sessionId,
     after,
     create,
+    reads,
   }: Extract<ClientFrame, { type: 'subscribe' }>): Promise<void> {
     this.#unsubscribe(sessionId);
     const { subscriptionsPerSocket, backlogBytes } = this.#limits;
@@ -152,6 +154,7 @@ export class SocketConnection {
       hub: this.#visitor.hub,
       sessionId,
       after,
+      reads,
       stream: this.#stream,
       backlogBytes,
       onEvent: (event) =>

@@ -16,9 +16,8 @@ export interface RunError {
   readonly code?: string;
 }
 
-export const finishReasons = ['stop', 'tool-calls', 'length', 'refusal', 'other'] as const;
 /** Why a model call ended. `length` is the token limit; `refusal` includes content filters. */
-export type FinishReason = (typeof finishReasons)[number];
+export type FinishReason = 'stop' | 'tool-calls' | 'length' | 'refusal' | 'other';
 
 export interface Usage {
   /** All input, cached input included. */

@@ -36,17 +36,9 @@ export type ToolState =
   | 'denied'
   | 'interrupted';
 
-export const toolKinds = [
-  'read',
-  'search',
-  'edit',
-  'execute',
-  'fetch',
-  'think',
-  'agent',
-  'other',
-] as const;
-export type ToolKind = (typeof toolKinds)[number];
+/** A newer host may send another, which views take for `other`. */
+export type ToolKind =
+  'read' | 'search' | 'edit' | 'execute' | 'fetch' | 'think' | 'agent' | 'other';
 
 /** A change to one file: a unified diff, or two whole texts, of which null means no such file. */
 export type ToolDiff =

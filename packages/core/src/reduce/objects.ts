@@ -1,3 +1,4 @@
+import type { Stamp } from '../model/events.js';
 import type { Native } from '../model/parts.js';
 
 /** Leaves out undefined fields, so that state equals its own JSON and a spread overwrites nothing. */
@@ -5,6 +6,15 @@ export function defined<T extends object>(fields: T): T {
   const result: Partial<T> = {};
   for (const key in fields) if (fields[key] !== undefined) result[key] = fields[key];
   return result as T;
+}
+
+type Envelope = Stamp & { readonly parentCallId?: string };
+type Bare<Event> = Event extends unknown ? Omit<Event, keyof Envelope> : never;
+
+/** What an event says of its part, with any fields that only a newer host knows. */
+export function withoutEnvelope<Event extends Envelope>(event: Event): Bare<Event> {
+  const { epoch, seq, time, runId, parentCallId, ...fields } = event;
+  return fields as Bare<Event>;
 }
 
 export function withNative<T extends { native?: Native }>(target: T, added: Native | undefined): T {

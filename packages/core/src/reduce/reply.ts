@@ -2,7 +2,7 @@ import type { Message } from '../model/conversation.js';
 import type { EventOf, OutputEvent } from '../model/events.js';
 import { limits } from '../model/limits.js';
 import type { Part, ToolPart } from '../model/parts.js';
-import { defined, replaceAt, withNative } from './objects.js';
+import { defined, replaceAt, withNative, withoutEnvelope } from './objects.js';
 import { appendPart, endUnnamedText, type Parts } from './part-list.js';
 import { appendDelta, endPart, replacePart, retractParts } from './text.js';
 import { addUsage } from './totals.js';
@@ -48,29 +48,21 @@ function reduceParts(parts: Parts, event: StampedOutput): Parts {
     case 'tool.output':
     case 'tool.end':
       return advanceTool(parts, event);
-    case 'source': {
-      const { type, url, title, excerpt } = event;
-      return appendPart(parts, { type, url, title, excerpt, native }, time);
-    }
-    case 'file': {
-      const { type, url, mediaType, name } = event;
-      return appendPart(parts, { type, url, mediaType, name, native }, time);
-    }
-    case 'notice': {
-      const { type, text, level, topic, detail } = event;
-      return appendPart(parts, { type, text, level, topic, detail, native }, time);
-    }
+    case 'source':
+    case 'file':
+    case 'notice':
+      return appendPart(parts, withoutEnvelope(event), time);
     case 'plan': {
-      const { type, planId, entries, text } = event;
-      const isEarlier = (part: Part): boolean => part.type === type && part.planId === planId;
-      return replaceOrAppend(parts, isEarlier, { type, planId, entries, text, native }, time);
+      const isEarlier = (part: Part): boolean =>
+        part.type === 'plan' && part.planId === event.planId;
+      return replaceOrAppend(parts, isEarlier, withoutEnvelope(event), time);
     }
     case 'custom': {
-      const { type, name, key, data } = event;
-      if (event.transient) return parts;
+      const { transient, ...data } = withoutEnvelope(event);
+      const { name, key } = data;
       const isEarlier = (part: Part): boolean =>
-        key !== undefined && part.type === type && part.name === name && part.key === key;
-      return replaceOrAppend(parts, isEarlier, { type, name, key, data, native }, time);
+        key !== undefined && part.type === 'custom' && part.name === name && part.key === key;
+      return transient ? parts : replaceOrAppend(parts, isEarlier, data, time);
     }
   }
 }

@@ -2,7 +2,7 @@ import type { EventOf, ToolEvent } from '../model/events.js';
 import { limits } from '../model/limits.js';
 import type { ToolDetails, ToolPart, ToolState } from '../model/parts.js';
 import { isPlainJson } from '../model/plain-json.js';
-import { defined, mapKeeping, replaceAt, withNative } from './objects.js';
+import { defined, mapKeeping, replaceAt, withNative, withoutEnvelope } from './objects.js';
 import { appendPart, endText, isText, type Parts } from './part-list.js';
 
 const openStates: readonly ToolState[] = ['input-streaming', 'awaiting-approval', 'running'];
@@ -59,9 +59,13 @@ export function withInput(tool: ToolPart): ToolPart {
   }
 }
 
-function detailsOf(event: Partial<ToolDetails>): Partial<ToolDetails> {
-  const { name, title, kind, providerExecuted, raw, diffs } = event;
-  return defined({ name, title, kind, providerExecuted, raw, diffs });
+/** The fields of a call that follow from its events, and that no event may set outright. */
+const progressField =
+  /^(type|id|callId|native|state|input|inputText|output|liveOutput|error|outcomeUnknown|approval|parts|startedAt|endedAt)$/;
+
+function detailsOf(event: EventOf<'tool.start' | 'tool.update'>): Partial<ToolDetails> {
+  const fields = Object.entries(defined(withoutEnvelope(event)));
+  return Object.fromEntries(fields.filter(([name]) => !progressField.test(name)));
 }
 
 export function startTool(parts: Parts, event: EventOf<'tool.start'>): Parts {

@@ -1,5 +1,6 @@
+// Checks events from outside. Whatever only says what kind of thing something is may be any string,
+// so that a newer host can add kinds. What drives a run's life, such as its outcome, is a closed list.
 import * as v from 'valibot';
-import { finishReasons } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic } from '../model/host.js';
 import { patchSchema } from '../model/patches.js';
@@ -33,13 +34,12 @@ const part = v.pipe(
 const message = v.object({
   id: text,
   parentId: maybeParent,
-  role: v.picklist(['user', 'assistant', 'system']),
+  role: text,
   parts: v.array(part),
 });
 const messages = v.array(message);
 
 const askBase = { id: text, callId: maybeText, name: maybeText, native: maybeNative };
-const optionKind = v.picklist(['allow-once', 'allow-always', 'reject-once', 'reject-always']);
 const ask = v.variant('kind', [
   v.object({ ...askBase, kind: v.literal('tool'), name: text }),
   v.object({
@@ -48,8 +48,9 @@ const ask = v.variant('kind', [
     title: maybeText,
     detail: maybeText,
     diffs: maybeDiffs,
-    options: v.optional(v.array(v.object({ id: text, kind: optionKind, label: maybeText }))),
+    options: v.optional(v.array(v.object({ id: text, kind: text, label: maybeText }))),
   }),
+  v.object({ ...askBase, kind: v.pipe(text, v.notValues(['tool', 'approval'])) }),
 ]);
 
 const choices = v.array(
@@ -63,6 +64,8 @@ const setting = v.object({
   value: text,
   choices,
 });
+
+const patch = v.object({ ...patchSchema.entries, status: text, writing: maybeText });
 
 const info = v.object({
   title: maybeText,
@@ -87,7 +90,7 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
   },
   'message.start': { model: maybeText },
   'message.update': { model: maybeText },
-  'message.end': { finishReason: v.optional(v.picklist(finishReasons)) },
+  'message.end': { finishReason: maybeText },
   'message.delta': { kind: textKind, delta: text, partId: maybeText },
   'part.end': { partId: maybeText },
   'part.replace': { partId: maybeText, kind: v.optional(textKind), text: maybeText },
@@ -114,12 +117,12 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
   file: attachment,
   plan: {
     planId: maybeText,
-    entries: v.array(v.object({ text, status: v.picklist(['pending', 'in-progress', 'done']) })),
+    entries: v.array(v.object({ text, status: text })),
     text: maybeText,
   },
   notice: {
     text,
-    level: v.optional(v.picklist(['info', 'warning', 'error'])),
+    level: maybeText,
     topic: maybeText,
     detail: maybeText,
   },
@@ -131,7 +134,7 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
   'queue.removed': { promptId: text },
   'queue.paused': { paused: v.boolean() },
   'branch.selected': { messageId: text },
-  'patch.updated': { patch: patchSchema },
+  'patch.updated': { patch },
   'session.updated': { info },
   'history.page': { messages, shelved: v.optional(messages), hasOlder: v.boolean() },
   snapshot: {
@@ -142,7 +145,7 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
       shelved: messages,
       asks: v.array(ask),
       queue: v.array(prompt),
-      patches: v.array(patchSchema),
+      patches: v.array(patch),
       info,
     }),
   },

@@ -1,6 +1,5 @@
 import * as v from 'valibot';
 import { limits } from '../model/limits.js';
-import { toolKinds } from '../model/parts.js';
 
 export const text = v.string();
 export const maybeText = v.optional(text);
@@ -22,7 +21,7 @@ export const maybeDiffs = v.optional(
 
 export const toolDetails = {
   title: maybeText,
-  kind: v.optional(v.picklist(toolKinds)),
+  kind: maybeText,
   providerExecuted: maybeFlag,
   raw: maybeText,
   diffs: maybeDiffs,

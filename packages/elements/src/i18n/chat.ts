@@ -81,6 +81,7 @@ export const chatStrings = {
   // Approvals
   approval: 'Approval needed',
   allowTool: 'Allow {name}?',
+  unknownAsk: 'This page cannot answer this kind of request. It may after a reload.',
   moreWaiting: { other: '{count} more waiting' },
   allowOnce: 'Allow',
   allowAlways: 'Always allow',

@@ -6,7 +6,7 @@ import { chevronPath, icon, paths } from '../controls/icons.js';
 import { streamText } from './stream-text.js';
 import type { StringsController } from '../i18n/strings-controller.js';
 import type { ThinkingMode } from '../components/thinking-strip/thinking-strip.js';
-import { isUnderway, kindOf, textOf } from '../components/tool-row/describe.js';
+import { isUnderway, kindOf, startOf, textOf } from '../components/tool-row/describe.js';
 import {
   renderCitations,
   renderFile,
@@ -121,8 +121,14 @@ export class PartList {
       case 'custom':
         return this.#renderData(row, view);
       default:
-        return nothing;
+        return this.#renderUnknown(row);
     }
+  }
+
+  /** A kind of part that only a newer host knows: its name, and its text or else its fields. */
+  #renderUnknown({ type, id, native, ...fields }: Part): unknown {
+    const detail = textOf('text' in fields ? fields.text : fields);
+    return renderNotice({ text: type, detail: startOf(detail, 20, 2000) }, this.#strings);
   }
 
   #renderProse({ pieces, cited }: Prose, { sources }: Layout, view: PartView): unknown {

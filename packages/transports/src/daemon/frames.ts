@@ -3,7 +3,7 @@ import type { AgentEvent, Command, Cursor, Diagnostic, DirectoryChange, HostStat
 /** What a client sends on the daemon's socket, one JSON text each. */
 export type ClientFrame =
   /** `after` is the last position seen. `create` makes the session if there is none. */
-  | { type: 'subscribe'; sessionId: string; after?: Cursor; create?: boolean }
+  | { type: 'subscribe'; sessionId: string; after?: Cursor; create?: boolean; reads?: number }
   | { type: 'unsubscribe'; sessionId: string }
   /** It is acknowledged, and runs once however often it is sent with this id. */
   | { type: 'command'; id: string; sessionId: string; command: Command }

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { html } from 'lit';
 import { call, runningChat } from '../../testing/chat.js';
 import { buttons, focused, heard, mount, one, painted, press, textOf } from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 
 const card = (ask: object) =>
   mount(html`<approval-card .ask=${{ id: 'a', kind: 'approval', ...ask }}></approval-card>`);
@@ -20,6 +21,15 @@ describe('approval-card', () => {
     expect(answers.map(({ askId, answer }) => [askId, answer])).to.deep.equal([
       ['a', { optionId: 'yes' }],
     ]);
+  });
+
+  it('shows a kind of request that it does not know, and can only reject it', async () => {
+    const element = await card({ kind: 'signature', title: 'Sign here', document: 'lease.pdf' });
+    const answers = heard(element, 'lt-answer');
+    expect(['Sign here', 'lease.pdf'].every((words) => isOnScreen(words))).to.equal(true);
+    expect(textOf(element)).to.contain('cannot answer').and.not.contain('Allow');
+    await press(element, 'Reject');
+    expect(answers.map(({ answer }) => answer)).to.deep.equal([{ approved: false }]);
   });
 
   it('spells out characters that would disguise a command', async () => {

@@ -14,7 +14,7 @@ import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { renderDiff, renderInput } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
-import { callsIn } from '../tool-row/describe.js';
+import { callsIn, textOf } from '../tool-row/describe.js';
 import { approvalCardStyles } from './approval-card.styles.js';
 
 const labels = {
@@ -26,13 +26,13 @@ const labels = {
 
 type Choice = Omit<ApprovalOption, 'id'> & { readonly answer: Answer };
 
-function choicesOf({ options }: ApprovalAsk): Choice[] {
+const rejection: Choice = { kind: 'reject-once', answer: { approved: false } };
+
+function choicesOf({ kind = 'approval', options }: ApprovalAsk): Choice[] {
+  if (kind !== 'approval') return [rejection];
   if (options?.length)
     return options.map((option) => ({ ...option, answer: { optionId: option.id } }));
-  return [
-    { kind: 'allow-once', answer: { approved: true } },
-    { kind: 'reject-once', answer: { approved: false } },
-  ];
+  return [{ kind: 'allow-once', answer: { approved: true } }, rejection];
 }
 
 /** Characters that reorder or hide text would make a command look like another. */
@@ -70,6 +70,9 @@ export class ApprovalCard extends LitElement {
     const { state } = this.#chat;
     const [ask, ...others] = this.ask ? [this.ask] : this.#requestsOf(state);
     if (!ask) return nothing;
+    if ((ask.kind ?? 'approval') !== 'approval') {
+      return keyed(ask.id, this.#renderCard(this.#plainFallback(ask), others.length));
+    }
     // Some protocols name only the call, which then says what is being allowed.
     const call = callsIn(state?.conversation.live?.parts ?? []).findLast(
       ({ callId }) => callId === ask.callId,
@@ -77,6 +80,12 @@ export class ApprovalCard extends LitElement {
     const { name = call?.name, input = call?.input, diffs = call?.diffs } = ask;
     // New buttons for each request, so that a key held down cannot answer one that is unseen.
     return keyed(ask.id, this.#renderCard({ ...ask, name, input, diffs }, others.length));
+  }
+
+  /** A kind of request that only a newer host knows can be read and rejected, but never allowed. */
+  #plainFallback({ id, kind, callId, native, title, ...input }: ApprovalAsk): ApprovalAsk {
+    const detail = this.#strings.text('unknownAsk');
+    return { id, kind, title: textOf(title ?? kind), detail, input };
   }
 
   /** A request that is also a patch is for `patch-review`, unless that cannot draw it. */
@@ -121,7 +130,8 @@ export class ApprovalCard extends LitElement {
             // The second half of a double click would land on the next request.
             if ((event as MouseEvent).detail < 2) void this.#answer(ask.id, answer);
           };
-          return textButton(label ?? strings.text(labels[kind]), choose, kind === 'allow-once');
+          const name = label ?? (Object.hasOwn(labels, kind) ? strings.text(labels[kind]) : kind);
+          return textButton(name, choose, kind === 'allow-once');
         })}
       </div>
     </div>`;

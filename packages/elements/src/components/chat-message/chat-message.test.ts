@@ -2,7 +2,8 @@ import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
 import { html } from 'lit';
 import { history, key, openChat, runningChat, text, thought } from '../../testing/chat.js';
-import { all, mount, one, painted, press, textOf } from '../../testing/dom.js';
+import { all, mount, one, painted, press, textOf, until } from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 import type { ChatMessage } from './chat-message.js';
 
 function reply(...parts: object[]) {
@@ -17,6 +18,18 @@ const tool = (name: string, state = 'done') => ({ type: 'tool', name, state });
 const words = (text: string) => ({ type: 'text', text });
 
 describe('chat-message', () => {
+  it('draws a kind of part or tool that it does not know as a plain fallback', async () => {
+    const parts = [
+      { type: 'hologram', id: '0', text: 'A turning globe' },
+      { type: 'tool', id: '1', callId: 'c', name: 'jump', kind: 'teleport', state: 'done' },
+    ];
+    await mount(
+      html`<chat-message .message=${{ id: 'm', role: 'assistant', parts }}></chat-message>`,
+    );
+    for (const words of ['hologram', 'A turning globe', 'Jump'])
+      await until(() => isOnScreen(words));
+  });
+
   it('folds only consecutive reads and searches that succeeded', async () => {
     const message = await reply(
       tool('read'),
@@ -36,13 +49,11 @@ describe('chat-message', () => {
     expect(textOf(message)).to.contain('1 search Read Grep Read file Read Failed');
   });
 
-  it('draws nothing for parts that are empty or unknown', async () => {
-    const message = await reply(
-      { type: 'thinking', text: '' },
-      words('\n'),
-      { type: 'custom', name: 'x' },
-      { type: 'future' },
-    );
+  it('draws nothing for parts that are empty', async () => {
+    const message = await reply({ type: 'thinking', text: '' }, words('\n'), {
+      type: 'custom',
+      name: 'x',
+    });
     expect(one(message, '.parts').children).to.have.length(0);
   });
 

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Command, Conversation, NewMessage, Session } from '#core';
-import { approvalsOf } from '../../controllers/run-state.js';
+import { approvalsOf, isForUser } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import type { MessageOwner } from '../chat-message/chat-message.js';
 import { renderSuggestions } from '../../parts/asides.js';
@@ -109,7 +109,7 @@ export class ChatTranscript extends LitElement {
     if (messages) this.#current = shownFromMessages(messages, this.streaming);
     else if (conversation) this.#current = shownFromConversation(conversation);
     else this.#current = shownFromState(state, this.#current);
-    const asks = conversation?.asks.filter((ask) => ask.kind === 'approval') ?? approvalsOf(state);
+    const asks = conversation?.asks.filter(isForUser) ?? approvalsOf(state);
     this.#announcer.notice(this.#current, asks[0]);
     const isAnother = session !== this.#shownSession;
     this.#shownSession = session;

@@ -16,8 +16,10 @@ export const isApplied = ({ status }: Patch): boolean =>
   status === 'applied' || status === 'partly-applied';
 
 export function statusOf(patch: Patch, strings: StringsController): TemplateResult {
+  const { status } = patch;
+  const label = Object.hasOwn(statusLabels, status) ? strings.text(statusLabels[status]) : status;
   return html`<span class="state ${patch.status}"
-    >${isApplied(patch) ? icon(checkPath) : nothing}${strings.text(statusLabels[patch.status])}</span
+    >${isApplied(patch) ? icon(checkPath) : nothing}${label}</span
   >`;
 }
 

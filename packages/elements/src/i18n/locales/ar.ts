@@ -98,6 +98,8 @@ export default {
 
   approval: 'مطلوب موافقة',
   allowTool: 'هل تسمح باستخدام {name}؟',
+  unknownAsk:
+    'لا تستطيع هذه الصفحة الرد على هذا النوع من الطلبات. قد تتمكن من ذلك بعد إعادة التحميل.',
   moreWaiting: 'طلبات أخرى بالانتظار: {count}',
   allowOnce: 'سماح',
   allowAlways: 'سماح دائمًا',

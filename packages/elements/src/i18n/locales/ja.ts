@@ -77,6 +77,8 @@ export default {
 
   approval: '承認が必要です',
   allowTool: '{name} を許可しますか？',
+  unknownAsk:
+    'このページはこの種類のリクエストに応答できません。再読み込みすると応答できる場合があります。',
   moreWaiting: 'ほかに {count} 件が待機中',
   allowOnce: '許可',
   allowAlways: '常に許可',
