@@ -22,6 +22,7 @@ function createDecoder(output: Output): Decoder {
         output.reach('open');
         return session.update(object(params));
       }
+      session.result(result);
       if (method === 'session/request_permission') {
         const ask = session.ask(String(id), object(params));
         asks.set(id, ask);

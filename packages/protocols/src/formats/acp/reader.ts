@@ -2,6 +2,7 @@ import type { AgentEvent, ApprovalAsk, Diagnostic } from '#core';
 import { outputTo } from '../../decode/output.js';
 import { object } from '../../json.js';
 import { AcpSession } from './session.js';
+import type { AcpChoice, AcpChoiceRequest, AcpOffer } from './settings.js';
 
 /** Decodes one ACP session message by message, for a client that holds the connection itself. */
 export interface AcpReader {
@@ -13,7 +14,19 @@ export interface AcpReader {
   stop(stopReason: string): AgentEvent[];
 }
 
-export function createAcpReader(onDiagnostic?: (diagnostic: Diagnostic) => void): AcpReader {
+/** A reader that also follows the session's models, modes and options. */
+export interface AcpSessionReader extends AcpReader {
+  /** What can be chosen, and what is. */
+  readonly offer: AcpOffer;
+  /** Takes the result of `session/new`, `session/load` or `session/prompt`, the last before `stop`. */
+  result(result: unknown): AgentEvent[];
+  /** The request that makes a choice. Undefined if the agent has no such setting. */
+  requestFor(choice: AcpChoice): AcpChoiceRequest | undefined;
+  /** Takes the result of that request. */
+  chosen(choice: AcpChoice, result: unknown): AgentEvent[];
+}
+
+export function createAcpReader(onDiagnostic?: (diagnostic: Diagnostic) => void): AcpSessionReader {
   const events: AgentEvent[] = [];
   const session = new AcpSession(
     outputTo(
@@ -21,7 +34,20 @@ export function createAcpReader(onDiagnostic?: (diagnostic: Diagnostic) => void)
       (code, message) => onDiagnostic?.({ code, message }),
     ),
   );
+  const { settings } = session;
   return {
+    get offer() {
+      return settings.offer;
+    },
+    result(result) {
+      session.result(object(result));
+      return events.splice(0);
+    },
+    requestFor: (choice) => settings.requestFor(choice),
+    chosen(choice, result) {
+      if (!settings.read(object(result))) settings.accept(choice);
+      return [{ type: 'session.updated', info: settings.offer }];
+    },
     update(params) {
       if (!session.update(object(params))) {
         const message = 'Skipped a session update of an unknown kind.';

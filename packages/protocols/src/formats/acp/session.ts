@@ -1,7 +1,17 @@
-import type { ApprovalAsk, SessionInfo, TextKind } from '#core';
+import type { ApprovalAsk, SessionInfo, TextKind, Usage } from '#core';
 import type { Output } from '../../decode/output.js';
-import { compact, number, object, objects, string, type Fields } from '../../json.js';
+import {
+  compact,
+  number,
+  object,
+  objects,
+  string,
+  sum,
+  unlessEmpty,
+  type Fields,
+} from '../../json.js';
 import { attachmentOf, compactionNotice, planEntriesOf, warning } from '../common-events.js';
+import { AcpSettings } from './settings.js';
 import { AcpTools, textIn } from './tools.js';
 
 function infoOf(update: Fields): SessionInfo | undefined {
@@ -14,10 +24,6 @@ function infoOf(update: Fields): SessionInfo | undefined {
       };
     case 'session_info_update':
       return { title: string(update.title) };
-    case 'config_option_update': {
-      const model = objects(update.configOptions).find(({ category }) => category === 'model');
-      return { model: string(model?.currentValue) };
-    }
     case 'usage_update':
       return { context: { used: number(update.used) ?? 0, size: number(update.size) ?? 0 } };
     default:
@@ -25,8 +31,26 @@ function infoOf(update: Fields): SessionInfo | undefined {
   }
 }
 
+/** Agents differ on whether `inputTokens` includes the cached ones. Their total tells which. */
+function usageOf(usage: Fields): Usage {
+  const { inputTokens, outputTokens, cachedReadTokens, cachedWriteTokens } = usage;
+  const withCache = sum(inputTokens, cachedReadTokens, cachedWriteTokens);
+  const isApart = (number(usage.totalTokens) ?? 0) >= (sum(withCache, outputTokens) ?? 0);
+  return {
+    inputTokens: (isApart ? withCache : number(inputTokens)) || undefined,
+    cachedInputTokens: number(cachedReadTokens) || undefined,
+    cacheWriteTokens: number(cachedWriteTokens) || undefined,
+    outputTokens: number(outputTokens) || undefined,
+    reasoningTokens: number(usage.thoughtTokens) || undefined,
+  };
+}
+
+/** Gemini CLI announces a new mode as if the model had written this. */
+const modeAnnouncement = /^\[MODE_UPDATE\] (\S+)$/;
+
 /** Reads the `session/update` notifications of one session and of its sub-agents. */
 export class AcpSession {
+  readonly settings = new AcpSettings();
   readonly #output: Output;
   readonly #tools = new AcpTools();
   readonly #subAgents = new Map<unknown, { output: Output; ownRow?: string }>();
@@ -42,16 +66,28 @@ export class AcpSession {
   update(params: Fields): boolean {
     const update = object(params.update ?? params);
     const output = params.update ? this.#outputFor(params.sessionId) : this.#output;
-    const info = infoOf(update);
+    const isOwn = output === this.#output;
+    const info = isOwn && this.#changesSettings(update) ? this.settings.offer : infoOf(update);
     if (!info) return this.#readOutput(update, output);
-    if (output !== this.#output) return true;
-    output.emit({ type: 'session.updated', info: compact(info) });
+    if (!isOwn) return true;
+    if (unlessEmpty(info)) output.emit({ type: 'session.updated', info: compact(info) });
     this.#readCost(object(update.cost));
     return true;
   }
 
   ask(id: string, params: Fields): ApprovalAsk {
     return this.#tools.ask(id, params, this.#outputFor(params.sessionId));
+  }
+
+  /** Takes the result of any request, for what can be chosen and for what a prompt used. */
+  result(result: Fields): void {
+    const output = this.#output;
+    if (this.settings.read(result))
+      output.emit({ type: 'session.updated', info: this.settings.offer });
+    output.usage(usageOf(object(result.usage)));
+    // Gemini CLI and Codex name the model that answered here, even if the choice was "auto".
+    const model = string(objects(object(object(result._meta).quota).model_usage).at(-1)?.model);
+    if (model) output.emit({ type: 'message.update', model });
   }
 
   /** Takes the `stopReason` of the prompt's response. */
@@ -66,6 +102,21 @@ export class AcpSession {
 
   #outputFor(sessionId: unknown): Output {
     return this.#subAgents.get(sessionId)?.output ?? this.#output;
+  }
+
+  #changesSettings(update: Fields): boolean {
+    switch (update.sessionUpdate) {
+      case 'config_option_update':
+        return this.settings.read(update);
+      case 'current_mode_update':
+        return this.settings.enterMode(update.currentModeId);
+      case 'agent_message_chunk': {
+        const mode = modeAnnouncement.exec(textIn(object(update.content)) ?? '')?.[1];
+        return mode !== undefined && this.settings.enterMode(mode);
+      }
+      default:
+        return false;
+    }
   }
 
   #readOutput(update: Fields, output: Output): boolean {
@@ -109,8 +160,8 @@ export class AcpSession {
         this.#readSubAgent(update, output);
         return true;
       default:
-        // The user's chunks echo the prompt. Modes and messages between sessions have no view.
-        return /^(user_message_chunk|current_mode_update|session_message(_chunk)?)$/.test(
+        // The user's chunks echo the prompt. A sub-agent's settings and messages have no view.
+        return /^(user_message_chunk|(current_mode|config_option)_update|session_message(_chunk)?)$/.test(
           String(update.sessionUpdate),
         );
     }

@@ -1,6 +1,6 @@
 import type { ApprovalAsk, ApprovalOption, ToolDiff, ToolKind } from '#core';
 import type { CallStart, Output } from '../../decode/output.js';
-import { compact, lookUp, object, objects, string, type Fields } from '../../json.js';
+import { compact, lookUp, number, object, objects, string, type Fields } from '../../json.js';
 import { toolEnd } from '../common-events.js';
 
 const kinds: Record<string, ToolKind> = {
@@ -34,9 +34,18 @@ function diffsOf(content: unknown): ToolDiff[] {
     }));
 }
 
-function outputOf({ content, rawOutput }: Fields): unknown {
+function textsOf(content: unknown): string | undefined {
   const texts = objects(content).flatMap((item) => textIn(object(item.content)) ?? []);
-  return texts.length > 0 ? texts.join('\n') : rawOutput;
+  return texts.length > 0 ? texts.join('\n') : undefined;
+}
+
+/** A command that the agent runs itself reports in `_meta`, by a convention that Codex follows. */
+function terminalOf({ _meta }: Fields): { printed?: string; ending?: string } {
+  const meta = object(_meta);
+  const { exit_code: code, signal } = object(meta.terminal_exit);
+  const printed = string(object(meta.terminal_output ?? meta.terminal_output_delta).data);
+  if (string(signal)) return { printed, ending: `Ended by ${String(signal)}` };
+  return { printed, ending: number(code) ? `Exit code ${String(code)}` : undefined };
 }
 
 function detailsOf({ name, kind, title, content }: Fields): Omit<CallStart, 'callId'> {
@@ -71,8 +80,13 @@ export class AcpTools {
     } else {
       output.emit({ type: 'tool.update', callId, ...detailsOf(call), input, native });
     }
-    const result = outputOf(call);
-    if (hasEnded(call)) output.emit(toolEnd(callId, result, call.status === 'failed'));
+    const { printed, ending } = terminalOf(update);
+    if (printed) output.emit({ type: 'tool.output', callId, delta: printed });
+    const result = textsOf(call.content) ?? call.rawOutput;
+    const hasFailed = call.status === 'failed';
+    if (hasFailed && ending)
+      output.emit({ type: 'tool.end', callId, output: result, error: ending });
+    else if (hasEnded(call)) output.emit(toolEnd(callId, result, hasFailed));
     else if (result !== undefined) output.emit({ type: 'tool.update', callId, output: result });
     return call;
   }
@@ -95,6 +109,7 @@ export class AcpTools {
       name,
       input: call.rawInput,
       title,
+      detail: textsOf(call.content),
       diffs,
       options,
     });
