@@ -8,6 +8,7 @@ import { describeError } from '#core';
 import { blankOut } from '#agent';
 import { keysIn } from '../keys.js';
 import { killLeftoversOnExit, killTree, ownGroup } from '../tools/process-tree.js';
+import { knownLogin, listedLogins, needsLogin, reasonOf } from './failures.js';
 
 export interface SessionListener {
   onUpdate(params: acp.SessionNotification): void;
@@ -16,9 +17,17 @@ export interface SessionListener {
 
 export const notAllowed: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 
+export const withoutKeys = (text: string): string => blankOut(text, keysIn(process.env));
+
 const stderrLength = 2000;
 const startMs = 60_000;
-const loginNeeded = -32000;
+
+/** Without these, Codex sends its plans and its warnings as if the model had written them. */
+const clientCapabilities: acp.ClientCapabilities = {
+  plan: {},
+  session: { notices: {} },
+  _meta: { terminal_output: true },
+};
 
 /** One running ACP agent, which serves all sessions until it dies. */
 export class AgentProcess {
@@ -32,7 +41,7 @@ export class AgentProcess {
   /** An agent may speak of a new session before its answer has told us the id. */
   #early: acp.SessionNotification[] = [];
   #stderr = '';
-  #loginHints: string[] = [];
+  #introduction: acp.InitializeResponse | undefined;
   #killedBecause: string | undefined;
 
   constructor(command: string, cwd: string) {
@@ -90,34 +99,34 @@ export class AgentProcess {
 
   /** Turns a failed request into words for the user, with the end of what the agent printed. */
   async explain(error: unknown): Promise<Error> {
-    const needsLogin = error instanceof acp.RequestError && error.code === loginNeeded;
+    const isLogin = needsLogin(error);
     // Its last words, and its exit code, may still be on their way.
     await Promise.race([this.#ended, delay(this.isAlive ? 100 : 1000)]);
-    const cause = this.#causeOf(error, needsLogin);
+    const cause = isLogin ? this.#howToLogIn(error) : this.#causeOf(error);
     // A login is usually read at start-up, so the next prompt should get a fresh process.
-    if (needsLogin || !this.isAlive) this.kill();
-    const stderr = stripVTControlCharacters(this.#stderr).trim();
-    const text = stderr
-      ? `${cause}\n\n${blankOut(stderr, keysIn(process.env)).slice(-stderrLength)}`
-      : cause;
-    return Object.assign(new Error(blankOut(text, keysIn(process.env))), {
-      code: needsLogin ? 'login' : 'agent',
-    });
+    if (isLogin || !this.isAlive) this.kill();
+    const isExplained = isLogin && knownLogin(this.#introduction);
+    const stderr = isExplained ? '' : stripVTControlCharacters(this.#stderr).trim();
+    const text = stderr ? `${cause}\n\n${withoutKeys(stderr).slice(-stderrLength)}` : cause;
+    return Object.assign(new Error(withoutKeys(text)), { code: isLogin ? 'login' : 'agent' });
   }
 
-  #causeOf(error: unknown, needsLogin: boolean): string {
+  #howToLogIn(error: unknown): string {
+    const introduction = this.#introduction;
+    const name = introduction?.agentInfo?.title ?? 'The agent';
+    const cure = knownLogin(introduction) ?? listedLogins(introduction);
+    return `${name} needs you to log in: ${reasonOf(error)} ${cure} Then send your message again.`;
+  }
+
+  #causeOf(error: unknown): string {
     const { exitCode, signalCode } = this.#child;
-    const { message } = describeError(error);
     const again = 'The next message starts it again.';
-    if (needsLogin)
-      return [`The agent needs you to log in (${message}).`, ...this.#loginHints, again].join(' ');
     if (this.#killedBecause) return `The agent was ended because ${this.#killedBecause}. ${again}`;
     if (exitCode === 127 || exitCode === 9009)
       return `The agent's command was not found: ${this.#command}`;
     if (exitCode !== null) return `The agent exited with code ${exitCode}. ${again}`;
     if (signalCode) return `The agent crashed with ${signalCode}. ${again}`;
-    const { details } = Object(error instanceof acp.RequestError && error.data);
-    return `The agent failed: ${message}${typeof details === 'string' ? ` (${details})` : ''}`;
+    return `The agent failed: ${reasonOf(error)}`;
   }
 
   async #initialize(): Promise<acp.InitializeResponse> {
@@ -128,11 +137,9 @@ export class AgentProcess {
     try {
       const answer = await this.agent.request('initialize', {
         protocolVersion: acp.PROTOCOL_VERSION,
-        clientCapabilities: {},
+        clientCapabilities,
       });
-      this.#loginHints = (answer.authMethods ?? []).map(({ name, description }) =>
-        `${description ?? name}`.replace(/\.?$/, '.'),
-      );
+      this.#introduction = answer;
       if (answer.protocolVersion === acp.PROTOCOL_VERSION) return answer;
       this.kill(
         `it speaks version ${answer.protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`,

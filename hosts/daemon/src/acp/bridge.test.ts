@@ -2,20 +2,34 @@ import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import { emptyConversation } from '#core';
 import { temporaryFolder } from '../../../../test/support/loopback.js';
-import { until } from '../../../../test/support/until.js';
+import { refusal, until } from '../../../../test/support/until.js';
 import { chatWith, partsOf, textOf } from '#agent/testing/chat.js';
 import { acpBridge } from './bridge.js';
 import { agentCommand } from './testing/command.js';
 
-function bridged(test, command = agentCommand()) {
-  const notes = new Map();
+function bridged(
+  test,
+  command = agentCommand(),
+  conversation = emptyConversation,
+  notes = new Map(),
+) {
   const store = {
     readNote: async (key) => notes.get(key),
     writeNote: async (key, text) => void notes.set(key, text),
   };
   const bridge = acpBridge(command, temporaryFolder(), store);
   test.after(bridge.close);
-  return chatWith(bridge.createEngine({ id: 's', conversation: emptyConversation }));
+  const chat = chatWith(bridge.createEngine({ id: 's', conversation }));
+  const { engine } = chat;
+  return {
+    ...chat,
+    offered: () => until(() => engine.conversation.info.models),
+    mode: () => engine.conversation.info.settings[0].value,
+    chooseMode: (value) => engine.dispatch({ type: 'setting.choose', settingId: 'mode', value }),
+    chooseModel: (model) => engine.dispatch({ type: 'session.update', info: { model } }),
+    /** The same session in a new daemon. */
+    restarted: (flags) => bridged(test, agentCommand(flags), engine.conversation, notes),
+  };
 }
 
 describe('an ACP agent', { concurrency: 2 }, () => {
@@ -81,6 +95,53 @@ describe('an ACP agent', { concurrency: 2 }, () => {
     expect((await bridged(test, agentCommand('--logged-out')).send('hello')).error!.message)
       .to.include('log in')
       .and.include('Run test-agent login');
+  });
+
+  it('takes choices before the prompt that follows them, and gets them again after a crash', async (test) => {
+    const { engine, offered, chooseMode, chooseModel, send } = bridged(test);
+    await offered();
+    const choices = [chooseModel('large'), chooseMode('plan')];
+    expect(textOf(await send('which'))).to.equal('large plan');
+    await Promise.all(choices);
+    await send('crash');
+    expect(textOf(await send('which'))).to.equal('large plan');
+    expect(engine.conversation.info.model).to.equal('large');
+  });
+
+  it('says why it refuses a choice, also one that it took before a restart', async (test) => {
+    const first = bridged(test, agentCommand('--loads --trusted'));
+    await first.offered();
+    await first.chooseModel('large');
+    await first.chooseMode('anything');
+    await first.send('hello');
+
+    const { send, chooseMode, mode } = first.restarted('--loads');
+    const reply = await send('which', { id: 'later' });
+    const reason = 'The agent refused: This folder is not trusted.';
+    expect([textOf(reply), ...partsOf(reply, 'notice').map(({ text }) => text)]).to.deep.equal([
+      'large ask',
+      `Mode is ask instead of anything. ${reason}`,
+    ]);
+    expect([(await refusal(chooseMode('anything'))).message, mode()]).to.eql([reason, 'ask']);
+  });
+
+  it('keeps the session and its choices through a spell of being logged out', async (test) => {
+    const first = bridged(test, agentCommand('--loads'));
+    await first.chooseMode('plan');
+    await first.send('hello');
+    const loggedOut = first.restarted('--loads --logged-out');
+    expect((await refusal(loggedOut.chooseMode('ask'))).message).to.include('log in');
+    const { send, mode } = loggedOut.restarted('--loads');
+    expect([textOf(await send('hello', { id: 'later' })), mode()]).to.deep.equal([
+      'Loaded: hello',
+      'plan',
+    ]);
+  });
+
+  it('shows what a silent command changed, and not a failure', async (test) => {
+    const { send, mode } = bridged(test);
+    const { outcome, parts } = await send('/plan');
+    expect([outcome, parts[0].text, mode()]).to.deep.equal(['done', 'Mode: plan.', 'plan']);
   });
 
   it('names a command that is missing, each time', async (test) => {

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { Observable } from 'rxjs';
-import { createEngine, type AgentEvent, type Runner } from '#core';
+import { createEngine, extendEngine, parseCommand, type AgentEvent, type Runner } from '#core';
 import type { EngineFactory, Store } from '#agent';
 import { AgentProcess } from './agent-process.js';
 import { BridgedSession } from './bridged-session.js';
@@ -28,6 +28,7 @@ export function acpBridge(
         loadId: async () =>
           engine.conversation.messages.length > 1 ? store.readNote(note) : undefined,
         saveId: (id) => store.writeNote(note, id),
+        info: () => engine.conversation.info,
         publish: (event) => engine.publish(event),
       });
       const runner: Runner = (request, context) =>
@@ -46,7 +47,21 @@ export function acpBridge(
         });
       engine.events.subscribe({ complete: () => bridged.close() });
       if (messages.length === 0) bridged.prepare();
-      return engine;
+      return extendEngine(engine, {
+        async dispatch(unchecked) {
+          const command = parseCommand(unchecked);
+          const offersModels = !!engine.conversation.info.models?.length;
+          // The agent is asked first, and what it then reports becomes the state.
+          if (command.type === 'setting.choose') {
+            await bridged.choose(command);
+            return engine.recorded();
+          }
+          if (command.type !== 'session.update' || !offersModels) return engine.dispatch(command);
+          const { model, ...rest } = command.info;
+          if (model) await bridged.choose({ value: model });
+          return engine.dispatch({ ...command, info: rest });
+        },
+      });
     },
   };
 }

@@ -9,6 +9,23 @@ const text = (words) => ({ type: 'text', text: words });
 const updater = (client, sessionId) => (sessionUpdate, fields) =>
   client.notify('session/update', { sessionId, update: { sessionUpdate, ...fields } });
 
+// Like the real agents, it forgets its choices when it ends, and may refuse a mode that it lists.
+const chosen = { model: 'small', mode: 'ask' };
+const modes = ['ask', 'plan', 'anything'];
+const offer = () => ({
+  modes: { currentModeId: chosen.mode, availableModes: modes.map((id) => ({ id, name: id })) },
+  configOptions: [
+    {
+      id: 'model',
+      name: 'Model',
+      type: 'select',
+      category: 'model',
+      currentValue: chosen.model,
+      options: ['small', 'large'].map((value) => ({ value, name: value })),
+    },
+  ],
+});
+
 async function work(client, sessionId) {
   const update = updater(client, sessionId);
   await update('agent_thought_chunk', { content: text('Weighing it up') });
@@ -51,12 +68,23 @@ acp
     const sessionId = crypto.randomUUID();
     const availableCommands = [{ name: 'review', description: 'Review the changes' }];
     await updater(client, sessionId)('available_commands_update', { availableCommands });
-    return { sessionId };
+    return { sessionId, ...offer() };
   })
   .onRequest('session/load', async ({ client, params: { sessionId } }) => {
+    if (flags.includes('--logged-out')) throw acp.RequestError.authRequired();
     loaded.add(sessionId);
     await updater(client, sessionId)('agent_message_chunk', { content: text('REPLAYED') });
+    return offer();
+  })
+  .onRequest('session/set_mode', ({ params: { modeId } }) => {
+    if (modeId === 'anything' && !flags.includes('--trusted'))
+      throw acp.RequestError.internalError({ details: 'This folder is not trusted.' });
+    chosen.mode = modeId;
     return {};
+  })
+  .onRequest('session/set_config_option', ({ params: { configId, value } }) => {
+    chosen[configId] = value;
+    return { configOptions: offer().configOptions };
   })
   .onNotification('session/cancel', ({ params }) => cancels.get(params.sessionId)?.())
   .onRequest('session/prompt', async ({ client, params: { sessionId, prompt } }) => {
@@ -64,6 +92,15 @@ acp
       updater(client, sessionId)('agent_message_chunk', { content: text(words) });
     const asked = prompt.map((block) => block.text).join(' | ');
     if (asked === 'work') return { stopReason: await work(client, sessionId) };
+    if (asked === '/plan') {
+      chosen.mode = 'plan';
+      await updater(client, sessionId)('current_mode_update', { currentModeId: 'plan' });
+      return { stopReason: 'end_turn' };
+    }
+    if (asked === 'which') {
+      await say(`${chosen.model} ${chosen.mode}`);
+      return { stopReason: 'end_turn' };
+    }
     const cancelled = new Promise((resolve) => cancels.set(sessionId, resolve));
     await say(`${loaded.has(sessionId) ? 'Loaded' : 'New'}: ${asked}`);
     if (asked === 'crash')
