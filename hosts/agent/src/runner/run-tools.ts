@@ -15,7 +15,7 @@ async function perform(call: ToolPart, tools: readonly Tool[], scope: RunScope):
     );
   }
   if (call.input === null) throw new Error('The input was cut off, or is not valid JSON.');
-  const input = tool.parse ? tool.parse(call.input) : call.input;
+  const input = tool.parse ? await tool.parse(call.input) : call.input;
   if (tool.needsApproval) {
     const answer = await scope.ask({ id: createId(), kind: 'approval', callId, name, input });
     if (!answer.approved) throw new ToolDenied(answer.reason);

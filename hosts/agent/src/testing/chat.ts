@@ -33,5 +33,5 @@ export const partsOf = (message, type: string) =>
 /** Calls a tool outside any run. */
 export async function callTool(tool, input, context = {}) {
   const idle = { signal: new AbortController().signal, callId: 'call', print() {}, emit() {} };
-  return tool.run(tool.parse(input), { ...idle, ...context });
+  return tool.run(await tool.parse(input), { ...idle, ...context });
 }

@@ -1,7 +1,9 @@
-import { toJsonSchema } from '@valibot/to-json-schema';
+// What a tool is, and the helpers for writing one.
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import * as v from 'valibot';
 import type { AgentEvent, RunContext, ToolKind } from '#core';
 import type { ToolDescription } from '../models/model.js';
+import { parametersOf, parseInput } from './schema.js';
 
 export interface ToolContext extends Omit<RunContext, 'reply' | 'prepareRequest'> {
   readonly callId: string;
@@ -15,7 +17,10 @@ export interface Tool<Input = unknown> extends ToolDescription {
   /** Calls of the kinds `read`, `search` and `agent` run side by side; all others in turn. */
   readonly kind?: ToolKind;
   readonly needsApproval?: boolean;
-  /** Checks the model's input before anything is asked or run. What it throws goes to the model. */
+  /**
+   * Checks the model's input before anything is asked or run. A promise is awaited, and what it
+   * throws goes to the model.
+   */
   parse?(input: unknown): Input;
   /** How a model without native tool calling writes this call as a `/name` line. */
   readonly command?: {
@@ -29,21 +34,16 @@ export interface Tool<Input = unknown> extends ToolDescription {
 /** Thrown by a tool when the user has said no. The message is their reason, if they gave one. */
 export class ToolDenied extends Error {}
 
-/** A tool whose one schema both describes its input to the model and checks it. */
+/**
+ * A tool whose one schema both describes its input to the model and checks it. The schema is any
+ * Standard Schema: valibot, zod, ArkType. `parameters` is needed only if it gives no JSON Schema.
+ */
 export function defineTool<Input>(
-  schema: v.GenericSchema<unknown, Input>,
-  tool: Omit<Tool<Input>, 'parameters' | 'parse'>,
+  schema: StandardSchemaV1<unknown, Input>,
+  tool: Omit<Tool<Input>, 'parameters' | 'parse'> & { readonly parameters?: object },
 ): Tool {
-  const { $schema, ...parameters } = toJsonSchema(schema);
-  function parse(input: unknown): Input {
-    // Many models write null for what they mean to leave out.
-    const given = Object.entries(input ?? {}).filter(([, value]) => value !== null);
-    const result = v.safeParse(schema, Object.fromEntries(given));
-    if (result.success) return result.output;
-    const [issue] = result.issues;
-    throw new Error(`The input is wrong at "${v.getDotPath(issue) ?? ''}": ${issue.message}`);
-  }
-  return { ...tool, parameters, parse };
+  const parameters = tool.parameters ?? parametersOf(schema, tool.name);
+  return { ...tool, parameters, parse: (input) => parseInput(schema, input ?? {}) };
 }
 
 export const textField = (description: string): v.GenericSchema<string, string> =>
