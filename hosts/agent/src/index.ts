@@ -29,4 +29,5 @@ export {
 export { parseAgents, type AgentDefinition } from './roster/definitions.js';
 export { createRoster, type Place, type Roster, type RosterOptions } from './roster/roster.js';
 export { memoryEdit, type MemoryEdit } from './tools/memory.js';
-export { blankOut } from './roster/secrets.js';
+export type { ToolSetting, ToolSource } from './roster/tool-list.js';
+export { blankOut } from './secrets.js';

@@ -1,7 +1,7 @@
 import { catchError, concatMap, defer, map, of, type Observable } from 'rxjs';
 import { describeError, joinBursts, type AgentEvent, type RunContext } from '#core';
 import { decode, type FormatName } from '#sources';
-import { blankOut } from '../roster/secrets.js';
+import { blankOut } from '../secrets.js';
 
 export interface ApiCall {
   readonly url: string;

@@ -1,18 +1,5 @@
 import * as v from 'valibot';
 
-const toolNames = [
-  'list',
-  'read',
-  'search',
-  'write',
-  'edit',
-  'exec',
-  'fetch',
-  'agent',
-  'mem',
-  'plan',
-] as const;
-
 const price = v.pipe(v.number(), v.minValue(0));
 const count = (least: number, most: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
@@ -26,8 +13,8 @@ const definition = v.strictObject({
   description: v.optional(v.string()),
   prompt: v.optional(v.string()),
   model: v.optional(v.pipe(v.string(), v.nonEmpty())),
-  /** By default, all that the host has. */
-  tools: v.optional(v.array(v.pipe(lowerCase, v.picklist(toolNames)))),
+  /** Names in any letter case. By default, all that the host has. */
+  tools: v.optional(v.array(v.pipe(lowerCase, v.nonEmpty()))),
   /** `commands` is for models without native tool calling, which write `/name` lines. */
   calls: v.optional(v.pipe(lowerCase, v.picklist(['native', 'commands']))),
   accent: v.optional(
@@ -46,6 +33,7 @@ const definition = v.strictObject({
       input: price,
       output: price,
       cachedInput: v.optional(price),
+      cacheWrite: v.optional(price),
       currency: v.optional(
         v.pipe(v.string(), v.toUpperCase(), v.regex(/^[A-Z]{3}$/, 'Expected a code such as USD')),
       ),

@@ -71,7 +71,7 @@ describe('named agents', () => {
   const faults = [
     [{ agents: [{ name: 'a', promt: '' }] }, 'agents[0].promt is not a known field'],
     [{ agents: [{ name: 'a' }, {}] }, 'agents[1].name is missing'],
-    [{ agents: [{ name: 'a', tools: ['read', 'fly'] }] }, 'agents[0].tools[1]'],
+    [{ agents: [{ name: 'a', tools: ['read', 7] }] }, 'agents[0].tools[1]'],
     [{ agents: [{ name: 'a', prices: { input: '3', output: 1 } }] }, 'agents[0].prices.input'],
     [{ agents: [{ name: 'a', accent: 'url(x)' }] }, 'agents[0].accent'],
     [{ agents: [{ name: 'a' }, { name: 'A' }] }, 'agents[1].name'],
@@ -79,6 +79,54 @@ describe('named agents', () => {
   ];
   for (const [file, message] of faults)
     it(`are refused with "${message}"`, () => expect(() => parseAgents(file)).to.throw(message));
+});
+
+describe('a tool of your own', () => {
+  const own = (name, output) => ({
+    name,
+    description: name,
+    parameters: { type: 'object' },
+    run: () => output,
+  });
+
+  it('joins the list, can replace a built-in one, and can be named by an agent', async (test) => {
+    const server = await startModelServer({
+      calls: ['getWeather', 'read', 'whoami'].map((name) => ({ name, input: {} })),
+    });
+    test.after(server.close);
+    const notes = { readNote: async () => undefined, writeNote: async () => {} };
+    const roster = createRoster({
+      store: notes,
+      workspace: 'here',
+      openPlace: () => ({ workspace: memoryWorkspace({}) }),
+      model: providerModels({ provider: 'openai', model: 'm', baseUrl: server.baseUrl }),
+      agents: parseAgents([{ name: 'scout', tools: ['getWeather', 'read', 'whoami'] }]),
+      tools: [
+        own('getWeather', 'Rain'),
+        own('read', 'Mine'),
+        ({ agent }) => own('whoami', agent.name),
+      ],
+    });
+    await roster.checkTools();
+    const { send } = chatWith(
+      await roster.createEngine({ id: 's', conversation: emptyConversation }),
+    );
+    expect(partsOf(await send('Go'), 'tool').map(({ output }) => output)).to.deep.equal([
+      'Rain',
+      'Mine',
+      'scout',
+    ]);
+    expect(server.requests[0].body.tools).to.have.length(3);
+  });
+
+  it('is missed by name when an agent lists one that the host lacks', async (test) => {
+    const { roster } = await setUp(test, [], {
+      agents: parseAgents([{ name: 'a', tools: ['read', 'fly'] }]),
+    });
+    expect((await refusal(roster.checkTools())).message).to.match(
+      /^agents\[0\]\.tools\[1\].*"fly".*read/,
+    );
+  });
 });
 
 describe('the tools', () => {

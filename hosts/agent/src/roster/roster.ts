@@ -1,9 +1,10 @@
-import { from, map } from 'rxjs';
+// Named agents as a host runs them: each session's tools, model, patch review and loops.
 import {
   CommandError,
   createEngine,
   extendEngine,
   parseCommand,
+  type Command,
   type Engine,
   type Runner,
   type SessionInfo,
@@ -12,16 +13,13 @@ import { withReview, type ReviewingEngine, type Workspace } from '#patch';
 import type { EngineFactory, Store } from '#hub';
 import { createAgent } from '../runner/agent.js';
 import { withCommandLines } from '../runner/command-lines.js';
+import { blankOut, promptWithoutSecrets, withoutSecrets } from '../secrets.js';
 import { withLoops } from '../with-loops.js';
 import type { Model } from '../models/model.js';
-import { Scratchpads, memoryTool, type MemoryEdit } from '../tools/memory.js';
-import { planTool } from '../tools/plan.js';
-import { readingTools } from '../tools/reading.js';
-import { subAgentTool } from '../tools/sub-agent.js';
+import { Scratchpads, type MemoryEdit } from '../tools/memory.js';
 import type { Tool } from '../tools/tool.js';
-import { writingTools } from '../tools/writing.js';
 import { defaultAgents, type AgentDefinition } from './definitions.js';
-import { withoutSecrets } from './secrets.js';
+import { builtInTools, isNamed, toolsFrom, type ToolSource } from './tool-list.js';
 
 /** Where a session works: its files, and the tools that only this host has. */
 export interface Place {
@@ -38,7 +36,9 @@ export interface RosterOptions {
   /** The name of a new session's workspace. It is stored with the session. */
   readonly workspace: string;
   openPlace(workspace: string): Place | Promise<Place>;
-  /** Keys to blank out of what tools return, such as a file that holds one. */
+  /** More tools for every workspace. One with the name of a built-in tool takes its place. */
+  readonly tools?: readonly ToolSource[];
+  /** Keys to blank out of prompts and of what tools return, such as a file that holds one. */
   readonly secrets?: readonly string[];
   /** What an empty session says and offers. */
   readonly welcome?: Pick<SessionInfo, 'greeting' | 'suggestions'>;
@@ -53,16 +53,25 @@ export interface Roster {
   memory(agent: string, edit: MemoryEdit): Promise<string>;
 }
 
-/** A sub-agent at this depth gets no `agent` tool. */
-const deepestSubAgent = 3;
-
 const basePrompt =
   "You are a careful assistant working in the user's project. Look before you answer, and be brief.";
 const patchNote =
   'A closed ```diff fence that holds a unified diff with --- and +++ paths is offered to the user as a patch.';
 
-export function createRoster(options: RosterOptions): Roster {
+/** A key that the user pastes or attaches is neither stored nor sent. */
+function commandWithoutSecrets(unchecked: Command, secrets: readonly string[]): Command {
+  if (secrets.length === 0) return unchecked;
+  const command = parseCommand(unchecked);
+  if (command.type !== 'send') return withoutSecrets(command, secrets);
+  return { ...command, prompt: promptWithoutSecrets(command.prompt, secrets) };
+}
+
+export function createRoster(options: RosterOptions): Roster & {
+  /** Rejects, naming the field, if an agent lists a tool that a new session would not have. */
+  checkTools(): Promise<void>;
+} {
   const { agents = defaultAgents } = options;
+  const secrets = (): readonly string[] => options.secrets ?? [];
   const scratchpads = new Scratchpads(options.store);
 
   function named(name: string | undefined): AgentDefinition {
@@ -75,6 +84,28 @@ export function createRoster(options: RosterOptions): Roster {
     throw new CommandError('not-found', `There is no agent "${name}". The agents are: ${names}.`);
   }
 
+  const memory = async (agent: string, edit: MemoryEdit): Promise<string> =>
+    scratchpads.use(named(agent).name, { ...edit, text: blankOut(edit.text ?? '', secrets()) });
+
+  /** All the tools that the agent could be given. */
+  function toolsOf(
+    agent: AgentDefinition,
+    place: Place,
+    review: ReviewingEngine,
+    depth: number,
+  ): Tool[] {
+    return toolsFrom([...builtInTools, ...(place.tools ?? []), ...(options.tools ?? [])], {
+      workspace: place.workspace,
+      agent,
+      agents,
+      depth,
+      secrets: secrets(),
+      propose: (change, proposer) => review.propose(change, proposer),
+      subAgent: (name) => runnerOf(name ? named(name) : agent, place, review, depth + 1),
+      memory: (edit) => memory(agent.name, edit),
+    });
+  }
+
   function runnerOf(
     agent: AgentDefinition,
     place: Place,
@@ -82,23 +113,9 @@ export function createRoster(options: RosterOptions): Roster {
     depth: number,
   ): Runner {
     const { info } = review.conversation;
-    const subAgent = (name: string | undefined): Runner =>
-      runnerOf(name ? named(name) : agent, place, review, depth + 1);
-    const tools = [
-      ...readingTools(place.workspace),
-      ...(place.workspace.write ? writingTools(place.workspace, review) : []),
-      ...(place.tools ?? []),
-      ...(depth < deepestSubAgent
-        ? [
-            subAgentTool(
-              agents.map(({ name }) => name),
-              subAgent,
-            ),
-          ]
-        : []),
-      memoryTool(scratchpads, agent.name),
-      planTool(),
-    ].filter(({ name }) => agent.tools?.some((allowed) => allowed === name) ?? true);
+    const tools = toolsOf(agent, place, review, depth).filter(
+      (tool) => agent.tools?.some((name) => isNamed(tool, name)) ?? true,
+    );
 
     async function prompt(): Promise<string> {
       const hasMemory = tools.some(({ name }) => name === 'mem');
@@ -121,6 +138,7 @@ export function createRoster(options: RosterOptions): Roster {
       model: agent.calls === 'commands' ? withCommandLines(model, tools) : model,
       prompt,
       tools,
+      secrets: secrets(),
       maxIterations: agent.maxIterations,
       contextTokens: agent.contextTokens,
       // The prices are those of the agent's own model.
@@ -143,14 +161,28 @@ export function createRoster(options: RosterOptions): Roster {
 
   return {
     agents: agents.map(({ name, description, model }) => ({ name, description, model })),
-    memory: async (agent, edit) => scratchpads.use(named(agent).name, edit),
+    memory,
+    async checkTools() {
+      const place = await options.openPlace(options.workspace);
+      // Tools are made for a session, so an idle one stands in.
+      const review = withReview(createEngine({ runner: () => [] }), place.workspace);
+      const faults = agents.flatMap((agent, index) => {
+        const tools = toolsOf(agent, place, review, 0);
+        const known = tools.map(({ name }) => name).join(', ');
+        return (agent.tools ?? []).flatMap((name, at) =>
+          tools.some((tool) => isNamed(tool, name))
+            ? []
+            : `agents[${index}].tools[${at}]: there is no tool "${name}". The tools are: ${known}.`,
+        );
+      });
+      review.close();
+      if (faults.length > 0) throw new Error(faults.slice(0, 10).join('\n'));
+    },
     async createEngine(session) {
       const { workspace = options.workspace, agent } = session.conversation.info;
       const place = await options.openPlace(workspace);
       const runner: Runner = (request, context) =>
-        from(runnerOf(named(request.info.agent), place, review, 0)(request, context)).pipe(
-          map((event) => withoutSecrets(event, options.secrets ?? [])),
-        );
+        runnerOf(named(request.info.agent), place, review, 0)(request, context);
       const review = withReview(createEngine({ ...session, runner }), place.workspace);
       // A session whose agent has left the file keeps its name, and says so when it is next used.
       const known =
@@ -163,7 +195,7 @@ export function createRoster(options: RosterOptions): Roster {
         ...(known && identityOf(known)),
       });
 
-      return withLoops(
+      const engine = withLoops(
         extendEngine(review, {
           async dispatch(unchecked) {
             if (unchecked?.type !== 'session.update') return review.dispatch(unchecked);
@@ -177,6 +209,9 @@ export function createRoster(options: RosterOptions): Roster {
           },
         }),
       );
+      return extendEngine(engine, {
+        dispatch: async (command) => engine.dispatch(commandWithoutSecrets(command, secrets())),
+      });
     },
   };
 }

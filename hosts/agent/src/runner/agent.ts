@@ -13,6 +13,7 @@ import {
   type ToolPart,
 } from '#core';
 import type { Model, ModelRequest } from '../models/model.js';
+import { secretFilter } from '../secrets.js';
 import type { Tool } from '../tools/tool.js';
 import { checkpoint, contextOf, estimateTokens, isOverflow, summaryRequest } from './compaction.js';
 import { costOf, type Prices } from './prices.js';
@@ -28,6 +29,8 @@ export interface AgentOptions {
   /** The model's context window. History is summarised at 80% of it. 128,000 by default. */
   readonly contextTokens?: number;
   readonly prices?: Prices;
+  /** Keys to blank out of what tools print and return, before it is shown or sent to the model. */
+  readonly secrets?: readonly string[];
 }
 
 /** An agent as a runner: call the model, run its tools, and repeat until it has no more calls. */
@@ -62,10 +65,10 @@ class AgentRun {
     this.#history = history;
     this.#tools = options.tools ?? [];
     this.#contextTokens = options.contextTokens ?? 128_000;
-    const emit = (event: AgentEvent): void => {
+    const emit = secretFilter(options.secrets ?? [], (event) => {
       this.#unreduced.add(event);
       send(event);
-    };
+    });
     this.#scope = { signal, ask, recorded, report, emit };
   }
 

@@ -44,7 +44,7 @@ export class Scratchpads {
   }
 }
 
-export function memoryTool(scratchpads: Scratchpads, agent: string): Tool {
+export function memoryTool(use: (edit: MemoryEdit) => Promise<string>): Tool {
   return defineTool(memoryEdit, {
     name: 'mem',
     kind: 'think',
@@ -56,6 +56,6 @@ export function memoryTool(scratchpads: Scratchpads, agent: string): Tool {
         return { action: action.toLowerCase() || 'show', ...(text && { text }) };
       },
     },
-    run: async (edit) => (await scratchpads.use(agent, edit)) || 'The scratchpad is empty.',
+    run: async (edit) => (await use(edit)) || 'The scratchpad is empty.',
   });
 }

@@ -17,6 +17,8 @@ async function delegate(runner: Runner, task: string, context: ToolContext): Pro
   // Models that run side by side may well number their calls alike.
   const scoped = (id: string): string => `${parent}/${id}`;
   function forward(event: AgentEvent): void {
+    // The session's facts, such as how full its context is, are not the sub-agent's to change.
+    if (event.type === 'session.updated') return;
     const inner = 'parentCallId' in event ? event.parentCallId : undefined;
     const ownId = 'callId' in event && { callId: scoped(event.callId) };
     emit({

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { FileChange, ReviewingEngine, Workspace } from '#patch';
+import { withKeysRestored } from '../secrets.js';
 import { plainText, readExisting } from './reading.js';
 import { ToolDenied, defineTool, textField, type Tool, type ToolContext } from './tool.js';
 
@@ -9,6 +10,7 @@ const path = textField('The file, relative to the workspace.');
 export function writingTools(
   workspace: Workspace,
   review: Pick<ReviewingEngine, 'propose'>,
+  secrets: readonly string[],
 ): Tool[] {
   async function propose(change: FileChange, context: ToolContext): Promise<string> {
     const { patch, message } = await review.propose(change, context);
@@ -27,8 +29,11 @@ export function writingTools(
         usage: '/write PATH\nTHE WHOLE CONTENT\n/endwrite',
         toInput: (path, body) => ({ path, content: body ? `${body}\n` : body }),
       },
-      run: async ({ path, content }, context) =>
-        propose({ path, before: await workspace.read(path), after: content }, context),
+      async run({ path, content }, context) {
+        const before = await workspace.read(path);
+        const after = withKeysRestored(content, plainText(before ?? ''), secrets);
+        return propose({ path, before, after }, context);
+      },
     }),
     defineTool(
       v.object({

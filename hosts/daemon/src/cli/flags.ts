@@ -16,6 +16,7 @@ Starts the daemon and prints the address to open. With no provider, a scripted d
   --model NAME           the provider's model
   --base-url URL         another server for that provider's API, ending in /v1
   --agents FILE          named agents, as JSON
+  --tools FILE           more tools: a JavaScript module whose default export is a list of them
   --acp "COMMAND"        front an Agent Client Protocol agent instead
   --workspace DIR        the folder that the agent works in (default: the current one)
   --allow-private-fetch  let the fetch tool reach private and local addresses
@@ -49,6 +50,7 @@ export interface Settings {
   readonly workspace: string;
   readonly provider: Provider | undefined;
   readonly agentsFile: string | undefined;
+  readonly toolsFile: string | undefined;
   readonly acp: string | undefined;
   readonly redis: string | undefined;
   readonly allowOrigins: readonly string[];
@@ -65,6 +67,7 @@ const options = {
   model: text,
   'base-url': text,
   agents: text,
+  tools: text,
   acp: text,
   workspace: text,
   'allow-private-fetch': flag,
@@ -121,8 +124,11 @@ export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | '
       ([, value]) => typeof value === 'string' && !value.trim(),
     );
     if (empty) throw new Error(`--${empty[0]} needs a value.`);
-    if (values.acp && values.agents)
-      throw new Error('An ACP agent brings its own prompt and tools, so --agents does not apply.');
+    const ownFlag = (values.agents && '--agents') ?? (values.tools && '--tools');
+    if (values.acp && ownFlag)
+      throw new Error(
+        `An ACP agent brings its own prompt and tools, so ${ownFlag} does not apply.`,
+      );
     return {
       port: portOf(values.port),
       host: values.host ?? '127.0.0.1',
@@ -130,6 +136,7 @@ export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | '
       workspace: path.resolve(values.workspace ?? '.'),
       provider: providerOf(values, env),
       agentsFile: values.agents,
+      toolsFile: values.tools,
       acp: values.acp,
       redis: values.redis,
       allowOrigins: (values['allow-origin'] ?? []).map(normalizeOrigin),

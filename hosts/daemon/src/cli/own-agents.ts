@@ -1,3 +1,5 @@
+// Puts the reference agent together from the command line's flags and files.
+import { pathToFileURL } from 'node:url';
 import { CommandError, describeError, type SessionInfo } from '#core';
 import {
   createRoster,
@@ -9,6 +11,7 @@ import {
   type Model,
   type Roster,
   type Store,
+  type ToolSource,
 } from '#agent';
 import { keysIn } from '../keys.js';
 import { logToStderr as log } from '../log.js';
@@ -16,13 +19,28 @@ import { readText } from '../read-text.js';
 import type { Settings } from './flags.js';
 import { createPlaces, demoWorkspace } from './places.js';
 
+const unusable = (file: string | undefined, flag: string, cause: unknown): Error =>
+  new Error(`${file} cannot be used for ${flag}.\n${describeError(cause).message}`, { cause });
+
 export function readAgents(file: string): AgentDefinition[] {
   try {
     return parseAgents(JSON.parse(readText(file)));
   } catch (cause) {
-    throw new Error(`${file} cannot be used for --agents.\n${describeError(cause).message}`, {
-      cause,
-    });
+    throw unusable(file, '--agents', cause);
+  }
+}
+
+const isToolSource = (entry: Partial<Record<string, unknown>> | null): boolean =>
+  typeof entry === 'function' ||
+  (typeof entry?.name === 'string' && typeof entry.run === 'function');
+
+async function readTools(file: string): Promise<ToolSource[]> {
+  try {
+    const { default: list } = await import(pathToFileURL(file).href);
+    if (Array.isArray(list) && list.every(isToolSource)) return list;
+    throw new Error('Its default export must be a list of tools, each with a name and a run.');
+  } catch (cause) {
+    throw unusable(file, '--tools', cause);
   }
 }
 
@@ -50,13 +68,14 @@ export async function ownAgents(
   store: Store,
   token: string,
 ): Promise<Roster> {
-  const { provider } = settings;
+  const { provider, agentsFile, toolsFile } = settings;
   const workspace = provider ? settings.workspace : demoWorkspace;
   const openPlace = createPlaces(settings, log);
   // Opening mends a write that a kill cut in half, and that should not wait for a visitor.
   await openPlace(workspace);
-  return createRoster({
+  const roster = createRoster({
     agents,
+    tools: toolsFile === undefined ? [] : await readTools(toolsFile),
     store,
     workspace,
     openPlace,
@@ -64,4 +83,10 @@ export async function ownAgents(
     secrets: [token, ...keysIn(process.env)],
     welcome: provider ? undefined : demoWelcome({ withCommands: !agents }),
   });
+  if (agents) {
+    await roster.checkTools().catch((cause: unknown) => {
+      throw unusable(agentsFile, '--agents', cause);
+    });
+  }
+  return roster;
 }
