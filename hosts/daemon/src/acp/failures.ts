@@ -8,11 +8,11 @@ const authRequired = -32000;
 const logins = new Map([
   [
     'gemini-cli',
-    'Run `npx @google/gemini-cli` in a terminal and log in, or start liveturn with GEMINI_API_KEY set.',
+    'Run "npx @google/gemini-cli" in a terminal and log in, or start liveturn with GEMINI_API_KEY set.',
   ],
   [
     '@agentclientprotocol/codex-acp',
-    'Run `npx @openai/codex login` in a terminal, or pipe a key into `npx @openai/codex login --with-api-key`.',
+    'Run "npx @openai/codex login" in a terminal; with --with-api-key it reads a key from its input.',
   ],
 ]);
 
