@@ -18,6 +18,7 @@ const contextMeterStyles = css`
     display: flex;
     align-items: center;
     gap: 6px;
+    min-block-size: 28px;
     color: ${token.textFaint};
     font-size: ${token.fontSizeSmall};
     font-variant-numeric: tabular-nums;
@@ -26,6 +27,12 @@ const contextMeterStyles = css`
 
   .nearly-full[role='meter'] {
     color: ${token.warning};
+  }
+
+  @media (pointer: coarse) {
+    [role='meter'] {
+      min-block-size: 40px;
+    }
   }
 
   svg {

@@ -37,6 +37,7 @@ export const promptComposerStyles = css`
 
   .bar:has(session-settings) {
     flex-wrap: wrap;
+    align-items: end;
     row-gap: 2px;
     container-type: inline-size;
   }

@@ -25,8 +25,7 @@ export const sessionSettingsStyles = css`
 
   /* A model's name is the longest, and gives way first. */
   .row > .picker:first-child {
-    flex-shrink: 20;
-    min-inline-size: 4.5rem;
+    flex-shrink: 10000;
   }
 
   .width,
@@ -56,7 +55,6 @@ export const sessionSettingsStyles = css`
     color: inherit;
     font: inherit;
     text-overflow: ellipsis;
-    unicode-bidi: plaintext;
     cursor: pointer;
     appearance: none;
   }

@@ -62,7 +62,7 @@ describe('session-settings', () => {
   });
 
   it('marks a choice until the host answers, and takes back one that it refuses', async () => {
-    const { chat, commands } = await remoteChat({ info });
+    const { chat, commands, send } = await remoteChat({ info });
     const select = await choose(chat, 'Mode', 'plan');
     expect([select.value, select.ariaBusy]).to.deep.equal(['plan', 'true']);
     commands[0].refuse(new Error('Not in this folder.'));
@@ -70,6 +70,8 @@ describe('session-settings', () => {
     expect(isOnScreen('Not in this folder.', refusal)).to.equal(true);
     await painted();
     expect([select.value, select.ariaBusy]).to.deep.equal(['ask', 'false']);
+    await send('Never mind');
+    expect(refusal.isConnected).to.equal(false);
   });
 
   it('follows a change that is made elsewhere, even to a model that is not listed', async () => {

@@ -37,8 +37,13 @@ export class SessionSettings extends LitElement {
   @state() private isOpen = false;
 
   readonly #strings = new StringsController(this);
-  readonly #chat = new SessionController(this, {
+  readonly #chat: SessionController = new SessionController(this, {
     watch: ({ conversation: { info } }) => [info.models, info.model, info.settings],
+    // The user has moved on, and an old refusal would stay for good.
+    onSend: () => {
+      this.#chat.refusal = undefined;
+      this.requestUpdate();
+    },
   });
   /** Choices that the host has yet to confirm, by the id of their setting. The model has no id. */
   readonly #pending = new Map<string | undefined, { value: string }>();
@@ -53,11 +58,11 @@ export class SessionSettings extends LitElement {
     ];
     const others = settings.filter(({ prominent }) => !prominent);
     return html`
+      ${this.isOpen && others.length > 0 ? nothing : this.#renderRefusal()}
       <div class="row" @keydown=${this.#onKey}>
         ${inView.map((picker) => this.#renderSelect(picker))}
         ${others.length > 0 ? this.#renderPanel(others) : nothing}
       </div>
-      ${this.isOpen && others.length > 0 ? nothing : this.#renderRefusal()}
     `;
   }
 
