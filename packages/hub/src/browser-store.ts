@@ -1,139 +1,115 @@
+// A store in IndexedDB, for a hub that runs in a page or a worker.
+import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction } from 'idb';
 import { CommandError, type SessionSummary, type StampedEvent } from '#core';
-import { foldForSearch, type SessionWrite, type Store } from './store.js';
+import { listSessions, type SessionWrite, type Store } from './store.js';
+
+type Position = [session: string, epoch: number, seq: number];
+
+interface Tables extends DBSchema {
+  sessions: { key: string; value: SessionSummary };
+  events: { key: Position; value: StampedEvent };
+  /** A search text has the key of the last event written with it. */
+  texts: { key: Position; value: string };
+  notes: { key: string; value: string };
+}
+
+const tables = ['sessions', 'events', 'texts', 'notes'] as const;
+type Writing = IDBPTransaction<Tables, typeof tables, 'readwrite'>;
 
 /** Entry N takes a database from version N to N + 1. Released entries never change. */
-const migrations: readonly ((database: IDBDatabase) => void)[] = [
+const migrations: readonly ((database: IDBPDatabase<Tables>) => void)[] = [
   (database) => {
     database.createObjectStore('sessions', { keyPath: 'id' });
-    // Keyed by [session, epoch, seq]. A search text has the key of the last event written with it.
     database.createObjectStore('events');
     database.createObjectStore('texts');
     database.createObjectStore('notes');
   },
 ];
 
-type Tables = Record<'sessions' | 'events' | 'texts' | 'notes', IDBObjectStore>;
-
 const pageSize = 500;
 
 const from = (id: string, epoch = 0, seq = 0): IDBKeyRange =>
   IDBKeyRange.bound([id, epoch, seq], [id, Infinity]);
 
-function settled<Result>(request: IDBRequest<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
+/** Returns false, and writes nothing, if the session is gone. */
+async function writeOne(transaction: Writing, write: SessionWrite): Promise<boolean> {
+  const { id } = write.summary;
+  if (!(await transaction.objectStore('sessions').count(id))) return false;
+  const events = transaction.objectStore('events');
+  const last = write.events.at(-1) ?? write.from;
+  await Promise.all([
+    transaction.objectStore('sessions').put(write.summary),
+    events.delete(from(id, write.from.epoch, write.from.seq)),
+    ...write.events.map((event) => events.put(event, [id, event.epoch, event.seq])),
+    write.searchText &&
+      transaction.objectStore('texts').put(write.searchText, [id, last.epoch, last.seq]),
+  ]);
+  return true;
 }
 
-async function openDatabase(name: string): Promise<IDBDatabase> {
-  const request = indexedDB.open(name, migrations.length);
-  request.onupgradeneeded = ({ oldVersion }) => {
-    for (const migrate of migrations.slice(oldVersion)) migrate(request.result);
-  };
-  const database = await settled(request).catch((cause: DOMException) => {
+/** Keeps sessions in the IndexedDB database of this name. Only one hub at a time may use it. */
+export async function openBrowserStore(name: string): Promise<Store> {
+  const database: IDBPDatabase<Tables> = await openDB<Tables>(name, migrations.length, {
+    upgrade: (opened, version) => migrations.slice(version).forEach((migrate) => migrate(opened)),
+    // Holding on would block a newer version in another tab.
+    blocking: () => database.close(),
+  }).catch((cause: DOMException) => {
     const why =
       cause.name === 'VersionError'
         ? 'a newer liveturn stored them. They were not changed.'
         : cause.message;
     throw new Error(`The sessions in this browser cannot be opened: ${why}`, { cause });
   });
-  // Holding on would block a newer version in another tab.
-  database.onversionchange = () => database.close();
-  return database;
-}
 
-async function writeOne(
-  { sessions, events, texts }: Tables,
-  write: SessionWrite,
-): Promise<boolean> {
-  const { id } = write.summary;
-  if (!(await settled(sessions.count(id)))) return false;
-  sessions.put(write.summary);
-  events.delete(from(id, write.from.epoch, write.from.seq));
-  for (const event of write.events) events.put(event, [id, event.epoch, event.seq]);
-  const last = write.events.at(-1) ?? write.from;
-  if (write.searchText) texts.put(write.searchText, [id, last.epoch, last.seq]);
-  return true;
-}
-
-async function matches(
-  { texts }: Tables,
-  { id, title = '' }: SessionSummary,
-  search: string,
-): Promise<boolean> {
-  if (foldForSearch(title).includes(search)) return true;
-  return (await settled<string[]>(texts.getAll(from(id)))).some((text) => text.includes(search));
-}
-
-/** Keeps sessions in IndexedDB. */
-export async function openBrowserStore(name: string): Promise<Store> {
-  const database = await openDatabase(name);
-
-  async function transact<Result>(
-    mode: IDBTransactionMode,
-    work: (tables: Tables) => Promise<Result> | Result,
-  ): Promise<Result> {
-    const names = [...database.objectStoreNames];
-    const transaction = database.transaction(names, mode, { durability: 'strict' });
-    const committed = new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () =>
-        reject(
-          new CommandError(
-            'storage',
-            transaction.error?.message || 'The browser has no room, or refused to store it.',
-          ),
-        );
+  /** Resolves once all of the work is on disk. */
+  async function change<Result>(work: (transaction: Writing) => Promise<Result>): Promise<Result> {
+    const transaction = database.transaction(tables, 'readwrite', { durability: 'strict' });
+    const [result] = await Promise.all([work(transaction), transaction.done]).catch((error) => {
+      const { message } = transaction.error ?? error;
+      throw new CommandError(
+        'storage',
+        message || 'The browser has no room, or refused to store it.',
+      );
     });
-    const tables = Object.fromEntries(
-      names.map((table) => [table, transaction.objectStore(table)]),
-    ) as Tables;
-    return (await Promise.all([work(tables), committed]))[0];
+    return result;
   }
 
   return {
     create: (summary) =>
-      transact('readwrite', async ({ sessions }) => {
-        const existing = await settled(sessions.get(summary.id));
-        if (!existing) sessions.add(summary);
+      change(async (transaction) => {
+        const existing = await transaction.objectStore('sessions').get(summary.id);
+        if (!existing) await transaction.objectStore('sessions').add(summary);
         return existing ?? summary;
       }),
-    get: (id) => transact('readonly', ({ sessions }) => settled(sessions.get(id))),
-    list: ({ search = '', loops, limit, offset }) =>
-      transact('readonly', async (tables) => {
-        const all = await settled<SessionSummary[]>(tables.sessions.getAll());
-        const found: SessionSummary[] = [];
-        for (const session of all.sort((a, b) => b.updatedAt - a.updatedAt)) {
-          if (found.length >= offset + limit) break;
-          const isWanted = loops === undefined || loops === !!session.loop;
-          if (isWanted && (await matches(tables, session, search))) found.push(session);
-        }
-        return found.slice(offset);
-      }),
-    readLog: (id, position = '0-0') =>
-      transact('readonly', async (tables) => {
-        const events = await settled<StampedEvent[]>(
-          tables.events.getAll(from(id, ...position.split('-').map(Number)), pageSize),
-        );
-        const last = events[pageSize - 1];
-        return { events, next: last && `${last.epoch}-${last.seq + 1}` };
-      }),
+    get: (id) => database.get('sessions', id),
+    list: async (query) =>
+      listSessions(await database.getAll('sessions'), query, (id) =>
+        database.getAll('texts', from(id)),
+      ),
+    async readLog(id, position = '0-0') {
+      const range = from(id, ...position.split('-').map(Number));
+      const events = await database.getAll('events', range, pageSize);
+      const last = events[pageSize - 1];
+      return { events, next: last && `${last.epoch}-${last.seq + 1}` };
+    },
     write: (writes) =>
-      transact('readwrite', async (tables) => {
+      change(async (transaction) => {
         const refused: string[] = [];
         for (const write of writes)
-          if (!(await writeOne(tables, write))) refused.push(write.summary.id);
+          if (!(await writeOne(transaction, write))) refused.push(write.summary.id);
         return refused;
       }),
     remove: (id) =>
-      transact('readwrite', ({ sessions, events, texts }) => {
-        sessions.delete(id);
-        events.delete(from(id));
-        texts.delete(from(id));
+      change(async (transaction) => {
+        await Promise.all([
+          transaction.objectStore('sessions').delete(id),
+          transaction.objectStore('events').delete(from(id)),
+          transaction.objectStore('texts').delete(from(id)),
+        ]);
       }),
-    readNote: (key) => transact('readonly', ({ notes }) => settled(notes.get(key))),
-    writeNote: (key, text) => transact('readwrite', ({ notes }) => void notes.put(text, key)),
+    readNote: (key) => database.get('notes', key),
+    writeNote: (key, text) =>
+      change(async (transaction) => void (await transaction.objectStore('notes').put(text, key))),
     close: async () => database.close(),
   };
 }

@@ -39,3 +39,21 @@ export interface Store {
 /** Makes texts equal that differ only in letter case or in how their characters are composed. */
 export const foldForSearch = (text: string): string =>
   text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');
+
+/** Answers a query, for a store with no query language. `textsOf` gives a session's search texts. */
+export async function listSessions(
+  all: readonly SessionSummary[],
+  { search = '', loops, limit, offset }: StoreQuery,
+  textsOf: (id: string) => readonly string[] | Promise<readonly string[]>,
+): Promise<SessionSummary[]> {
+  const matches = async ({ id, title = '' }: SessionSummary): Promise<boolean> =>
+    foldForSearch(title).includes(search) ||
+    (await textsOf(id)).some((text) => text.includes(search));
+  const found: SessionSummary[] = [];
+  for (const session of [...all].sort((a, b) => b.updatedAt - a.updatedAt)) {
+    if (found.length >= offset + limit) break;
+    const isWanted = loops === undefined || loops === !!session.loop;
+    if (isWanted && (await matches(session))) found.push(session);
+  }
+  return found.slice(offset);
+}
