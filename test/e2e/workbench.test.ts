@@ -182,11 +182,15 @@ describe('the workbench', { concurrency: 2 }, () => {
     await type(page, '/loop assistant --every 1h Hello');
     await until(() => model.requests.length === 2);
 
+    // The second tab waits for the lock ahead of its own worker, which holds the handover open.
+    await context.addInitScript(`navigator.locks.request('liveturn:serving', () => served);
+      var served = new Promise((resolve) => (globalThis.letWorkerServe = resolve));`);
     const second = (await openWorkbench(context, address)).page;
     await sees(second, 'Straight from the browser');
     await page.close();
-    await button(second, 'Resume loop 1').waitFor();
     await type(second, 'Count the files');
+    await second.evaluate('letWorkerServe()');
+    await button(second, 'Resume loop 1').waitFor();
     await sees(second, /The project has \d+ files/);
     expect(JSON.stringify(await context.storageState({ indexedDB: true })))
       .to.include('Straight from')

@@ -1,3 +1,4 @@
+export { Connection, type Acknowledgement, type ConnectionState } from './connection/connection.js';
 export {
   connectDaemon,
   daemonHost,
@@ -5,11 +6,10 @@ export {
   type DaemonClientOptions,
 } from './daemon/client.js';
 export type { ClientFrame, ServerFrame } from './daemon/frames.js';
-
-export { portHost } from './hosts/port-host.js';
-export { serveHost } from './hosts/serve-host.js';
-export { socketHost } from './hosts/socket-host.js';
-export { type SocketHostOptions } from './hosts/socket-options.js';
+export { portHost } from './port/port-host.js';
+export { serveHost } from './port/serve-host.js';
+export { socketHost } from './socket-host/socket-host.js';
+export { type SocketHostOptions } from './socket-host/options.js';
 export { httpRunner } from './http/http-runner.js';
 export { type HttpRunnerOptions } from './http/options.js';
 export { record, replay, type Recording, type ReplayOptions } from './replay.js';

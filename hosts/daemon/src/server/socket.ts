@@ -22,7 +22,13 @@ const frameSchema: v.GenericSchema<unknown, ClientFrame> = v.variant('type', [
     reads: v.optional(v.number()),
   }),
   v.object({ type: v.literal('unsubscribe'), sessionId: shortId }),
-  v.object({ type: v.literal('command'), id: shortId, sessionId: shortId, command: anyCommand }),
+  v.object({
+    type: v.literal('command'),
+    id: shortId,
+    sessionId: shortId,
+    command: anyCommand,
+    epoch: v.optional(v.number()),
+  }),
   v.object({ type: v.literal('watch') }),
   v.object({ type: v.literal('ping') }),
 ]);
@@ -124,8 +130,9 @@ export class SocketConnection {
       case 'unsubscribe':
         return this.#unsubscribe(frame.sessionId);
       case 'command': {
-        const { id, sessionId, command } = frame;
+        const { id, sessionId, command, epoch } = frame;
         await this.#visitor.require(sessionId);
+        if (epoch !== undefined) await this.#requireEpoch(sessionId, epoch);
         // Not awaited: a command that waits for the store must not hold up a Stop behind it.
         const host = this.#feeds.get(sessionId)?.host;
         (host?.dispatch(command, id) ?? this.#visitor.dispatch(sessionId, command, id)).then(
@@ -134,6 +141,15 @@ export class SocketConnection {
         );
       }
     }
+  }
+
+  /** A session that was loaded afresh cannot tell whether it has run a repeated command before. */
+  async #requireEpoch(sessionId: string, epoch: number): Promise<void> {
+    if ((await this.#visitor.hub.read(sessionId)).cursor?.epoch === epoch) return;
+    throw new CommandError(
+      'unconfirmed',
+      'The connection broke before the daemon confirmed this. If it did not take effect, try again.',
+    );
   }
 
   async #subscribe({

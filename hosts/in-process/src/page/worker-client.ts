@@ -6,15 +6,9 @@ import {
   type Host,
   type SessionDirectory,
 } from '#core';
-import { portHost } from '#sources';
+import { Connection, portHost } from '#sources';
+import type { MemoryEdit } from '#workbench';
 import { channelName, type About, type Envelope, type Service } from '../service.js';
-
-interface Call {
-  readonly method: keyof Service;
-  readonly args: unknown[];
-  resolve(value: never): void;
-  reject(error: unknown): void;
-}
 
 /** The page's side of whichever worker is serving. It carries on when another takes over. */
 export class WorkerClient {
@@ -22,9 +16,7 @@ export class WorkerClient {
   readonly ready: Promise<void>;
   readonly #channel = new BroadcastChannel(channelName);
   readonly #changes = new Subject<DirectoryChange>();
-  readonly #calls = new Map<string, Call>();
-  /** The session that each of this page's channels carries. */
-  readonly #open = new Map<string, string>();
+  readonly #connection = new Connection();
   #worker: string | undefined;
 
   readonly sessions: SessionDirectory = {
@@ -55,15 +47,19 @@ export class WorkerClient {
     method: Method,
     ...args: Parameters<Service[Method]>
   ): ReturnType<Service[Method]> {
-    return new Promise((resolve, reject) => {
-      const id = createId();
-      const call = { method, args, resolve, reject };
-      this.#calls.set(id, call);
-      this.#post(id, call);
+    return this.#connection.deliver((id, isRepeat) => {
+      // Of all the calls, only an addition to a scratchpad would do its work twice.
+      if (isRepeat && method === 'memory' && (args[1] as MemoryEdit).action === 'add') {
+        throw new CommandError(
+          'unconfirmed',
+          'Another tab took over. See whether the text was added.',
+        );
+      }
+      this.#post(id, method, args);
     }) as ReturnType<Service[Method]>;
   }
 
-  #post(id: string, { method, args }: Call): void {
+  #post(id: string, method: keyof Service, args: unknown[]): void {
     const worker = this.#worker;
     if (worker)
       this.#channel.postMessage({ kind: 'call', worker, id, method, args } satisfies Envelope);
@@ -74,10 +70,12 @@ export class WorkerClient {
     const channel = new BroadcastChannel(name);
     const host = portHost(channel);
     void navigator.locks.request(name, async () => {
-      this.#open.set(name, sessionId);
-      void this.call('serve', sessionId, name);
+      // Each worker in turn is asked to serve it.
+      const asking = this.#connection.state.subscribe(() =>
+        this.#post(createId(), 'serve', [sessionId, name]),
+      );
       await firstValueFrom(host.status.pipe(filter(({ connection }) => connection === 'closed')));
-      this.#open.delete(name);
+      asking.unsubscribe();
       channel.close();
     });
     return host;
@@ -86,23 +84,14 @@ export class WorkerClient {
   #receive(envelope: Envelope): void {
     if (envelope.kind === 'change') this.#changes.next(envelope.change);
     if (envelope.kind === 'serving') this.#meet(envelope.worker, envelope.about);
-    if (envelope.kind !== 'result') return;
-    const { id, value, error } = envelope;
-    const call = this.#calls.get(id);
-    this.#calls.delete(id);
-    if (error) call?.reject(new CommandError(error.code ?? 'failed', error.message));
-    else call?.resolve(value as never);
+    if (envelope.kind === 'result') this.#connection.acknowledge(envelope.id, envelope);
   }
 
   #meet(worker: string, about: About): void {
     this.about = about;
     if (worker !== this.#worker) {
       this.#worker = worker;
-      for (const [id, call] of this.#calls) {
-        if (call.method === 'serve') this.#calls.delete(id);
-        else this.#post(id, call);
-      }
-      for (const [name, sessionId] of this.#open) void this.call('serve', sessionId, name);
+      this.#connection.resume();
     }
     this.#changes.next({ type: 'reset' });
   }

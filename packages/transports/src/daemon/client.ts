@@ -1,7 +1,11 @@
+// The client of liveturn's own daemon: any number of sessions over one socket, and its JSON routes.
 import { BehaviorSubject, Observable, ReplaySubject, Subject, takeUntil } from 'rxjs';
 import {
   CommandError,
   createId,
+  isAgentEvent,
+  parseCommand,
+  type Command,
   type Conversation,
   type DirectoryChange,
   type Host,
@@ -10,15 +14,22 @@ import {
   type SessionQuery,
   type SessionSummary,
 } from '#core';
+import { object, parseJson } from '#protocols';
+import { isRepeatable } from '../connection/connection.js';
+import { RemoteSession } from '../connection/remote-session.js';
+import { SocketConnection, type Socket } from '../connection/socket-connection.js';
 import { parseAddress, type DaemonAddress } from './address.js';
-import type { ServerFrame } from './frames.js';
-import { Outbox } from './outbox.js';
-import { ReconnectingSocket, type SocketOptions } from './reconnecting-socket.js';
-import { RemoteSession } from './remote-session.js';
+import type { ClientFrame, ServerFrame } from './frames.js';
 
-export interface DaemonClientOptions extends SocketOptions {
+export interface DaemonClientOptions {
   /** By default, the `token` in the address. */
   readonly token?: string;
+  /** For runtimes with no global one, such as Node 20. The `ws` package will do. */
+  readonly WebSocket?: new (url: string) => unknown;
+  /** After this much silence a ping is sent, and after as much again the socket counts as dead. */
+  readonly heartbeatMs?: number;
+  /** The first wait before reconnecting. It doubles with each failure, up to 32 times as long. */
+  readonly retryMs?: number;
 }
 
 /** A daemon's sessions, over one socket. */
@@ -29,6 +40,7 @@ export interface DaemonClient extends SessionDirectory {
   close(): void;
 }
 
+/** Connects to the address that the daemon printed, and keeps reconnecting until it is closed. */
 export function connectDaemon(
   address: string | URL,
   options: DaemonClientOptions = {},
@@ -69,30 +81,50 @@ function rememberedSession(address: string): string {
   }
 }
 
+const protocol = 1;
+/** The daemon's limit on a frame, less room for the envelope. */
+const longestCommandBytes = 32 * 1024 * 1024 - 1024;
+
 const sessionPath = (id: string): string => `sessions/${encodeURIComponent(id)}`;
+
+/** All hosts of one session share one subscription. */
+class SharedSession extends RemoteSession {
+  hosts = 0;
+
+  constructor(readonly create: boolean) {
+    super();
+  }
+}
 
 class Client implements DaemonClient {
   readonly #address: DaemonAddress;
-  readonly #socket: ReconnectingSocket;
-  readonly #outbox: Outbox;
-  readonly #sessions = new Map<string, RemoteSession>();
+  readonly #connection: SocketConnection;
+  readonly #sessions = new Map<string, SharedSession>();
   readonly #changes = new Subject<DirectoryChange>();
 
   readonly changes = new Observable<DirectoryChange>((subscriber) => {
-    if (!this.#changes.observed) this.#socket.send({ type: 'watch' });
+    if (!this.#changes.observed) this.#send({ type: 'watch' });
     return this.#changes.subscribe(subscriber);
   });
 
-  constructor(address: DaemonAddress, options: SocketOptions) {
+  constructor(address: DaemonAddress, options: DaemonClientOptions) {
+    const { WebSocket = globalThis.WebSocket, heartbeatMs = 10_000, retryMs } = options;
+    if (!WebSocket) throw new TypeError('There is no WebSocket here. Pass one as an option.');
     this.#address = address;
-    this.#socket = new ReconnectingSocket(address.socket, options, () => this.#findRefusal());
-    this.#outbox = new Outbox(this.#socket);
-    this.#socket.frames.subscribe((frame) => this.#receive(frame));
-    this.#socket.state.subscribe((state) => {
-      for (const session of this.#sessions.values()) session.followSocket(state);
-      if (state.connection === 'online') this.#catchUp();
-      if (state.connection === 'closed')
-        this.#outbox.abandon(state.problem ?? 'The connection is closed.');
+    this.#connection = new SocketConnection({
+      open: () => new WebSocket(address.socket.href) as Socket,
+      onData: (data) => this.#receive(object(parseJson(String(data))) as ServerFrame),
+      onLost: (loss) => loss === 'failed' && void this.#closeIfRefused(),
+      patience: () => heartbeatMs,
+      ping: { type: 'ping' } satisfies ClientFrame,
+      retryMs,
+    });
+    this.#connection.state.subscribe((state) => {
+      for (const [id, session] of this.#sessions) {
+        session.follow(state);
+        this.#subscribe(id, session);
+      }
+      if (this.#changes.observed) this.#send({ type: 'watch' });
     });
   }
 
@@ -128,7 +160,7 @@ class Client implements DaemonClient {
       dispatch: async (command) => {
         const { connection, problem = 'The session is closed.' } = status.value;
         if (connection === 'closed') throw new CommandError('closed', problem);
-        await this.#outbox.send(id, command);
+        await this.#dispatch(id, session, parseCommand(command));
       },
       close: () => {
         if (following.closed) return;
@@ -160,58 +192,87 @@ class Client implements DaemonClient {
   }
 
   close(): void {
-    this.#socket.close();
+    this.#connection.close();
   }
 
-  #join(id: string, create: boolean): RemoteSession {
+  /** Does nothing while offline, since all that is sent this way is sent again on each return. */
+  #send(frame: ClientFrame): void {
+    if (this.#connection.isOnline) this.#connection.send(frame);
+  }
+
+  /** Asks for a session's events, from the last one seen. */
+  #subscribe(sessionId: string, { conversation, create, isClosed }: SharedSession): void {
+    if (isClosed) return;
+    const after = conversation?.cursor ?? undefined;
+    this.#send({ type: 'subscribe', sessionId, after, create: create || undefined });
+  }
+
+  #join(id: string, create: boolean): SharedSession {
     let session = this.#sessions.get(id);
     if (!session || session.isClosed) {
-      this.#sessions.set(id, (session = new RemoteSession(id, create)));
-      session.followSocket(this.#socket.state.value);
-      this.#socket.send(session.subscribeFrame());
+      this.#sessions.set(id, (session = new SharedSession(create)));
+      session.follow(this.#connection.state.value);
+      this.#subscribe(id, session);
     }
-    session.users++;
+    session.hosts++;
     return session;
   }
 
-  #leave(id: string, session: RemoteSession): void {
-    if (--session.users > 0 || this.#sessions.get(id) !== session) return;
+  #leave(id: string, session: SharedSession): void {
+    if (--session.hosts > 0 || this.#sessions.get(id) !== session) return;
     this.#sessions.delete(id);
-    this.#socket.send({ type: 'unsubscribe', sessionId: id });
+    this.#send({ type: 'unsubscribe', sessionId: id });
   }
 
-  #catchUp(): void {
-    for (const session of this.#sessions.values()) {
-      if (!session.isClosed) this.#socket.send(session.subscribeFrame());
+  #dispatch(sessionId: string, session: RemoteSession, command: Command): Promise<void> {
+    // The daemon would hang up on it, and it would then be sent again without end.
+    if (new TextEncoder().encode(JSON.stringify(command)).length > longestCommandBytes) {
+      throw new CommandError('limit', 'A command can be at most 32 MB.');
     }
-    this.#outbox.sendAgain();
-    if (this.#changes.observed) this.#socket.send({ type: 'watch' });
+    let firstEpoch = 0;
+    return this.#connection.deliver((id, isRepeat) => {
+      if (!isRepeat) firstEpoch = session.conversation?.cursor?.epoch ?? 0;
+      const epoch = isRepeat && !isRepeatable(command) ? firstEpoch : undefined;
+      this.#send({ type: 'command', id, sessionId, command, epoch });
+    });
   }
 
   #receive(frame: ServerFrame): void {
+    const session = 'sessionId' in frame ? this.#sessions.get(frame.sessionId) : undefined;
     switch (frame.type) {
+      case 'hello':
+        if (frame.protocol === protocol) return this.#connection.resume();
+        return this.#connection.close(
+          `The daemon speaks protocol ${frame.protocol}, and this page speaks ${protocol}.`,
+        );
       case 'event':
-        return this.#sessions.get(frame.sessionId)?.receive(frame.event);
+        if (!session || !isAgentEvent(frame.event, (fault) => session.diagnostics.next(fault)))
+          return;
+        // Events before the snapshot are left over from an earlier subscription to the session.
+        if (session.conversation || frame.event.type === 'snapshot') session.receive(frame.event);
+        return;
       case 'status':
-        return this.#sessions.get(frame.sessionId)?.status.next(frame.status);
+        return session?.status.next(frame.status);
       case 'diagnostic':
-        return this.#sessions.get(frame.sessionId)?.diagnostics.next(frame.diagnostic);
+        return session?.diagnostics.next(frame.diagnostic);
       case 'ack':
-        return this.#outbox.acknowledge(frame.id, frame.error);
+        return this.#connection.acknowledge(frame.id, frame);
       case 'directory':
         return this.#changes.next(frame.change);
       case 'error':
-        for (const session of this.#sessions.values()) session.diagnostics.next(frame.error);
+        return this.#sessions.forEach(({ diagnostics }) => diagnostics.next(frame.error));
+      default: {
+        if (typeof frame.type === 'string') return;
+        const message = 'Skipped a frame that is not of the protocol.';
+        this.#receive({ type: 'error', error: { code: 'malformed-frame', message } });
+      }
     }
   }
 
-  async #findRefusal(): Promise<string | undefined> {
-    try {
-      await this.list({ limit: 0 });
-      return undefined;
-    } catch (error) {
-      const { code, message } = error as CommandError;
-      return code === 'unauthorized' || code === 'forbidden' ? message : undefined;
-    }
+  /** Browsers do not tell why a socket would not open, so this asks over HTTP. */
+  async #closeIfRefused(): Promise<void> {
+    await this.list({ limit: 0 }).catch(({ code, message }: CommandError) => {
+      if (code === 'unauthorized' || code === 'forbidden') this.#connection.close(message);
+    });
   }
 }

@@ -1,3 +1,4 @@
+// The frames on the daemon's socket, as docs/daemon-protocol.md describes them.
 import type { AgentEvent, Command, Cursor, Diagnostic, DirectoryChange, HostStatus } from '#core';
 
 /** What a client sends on the daemon's socket, one JSON text each. */
@@ -5,8 +6,11 @@ export type ClientFrame =
   /** `after` is the last position seen. `create` makes the session if there is none. */
   | { type: 'subscribe'; sessionId: string; after?: Cursor; create?: boolean; reads?: number }
   | { type: 'unsubscribe'; sessionId: string }
-  /** It is acknowledged, and runs once however often it is sent with this id. */
-  | { type: 'command'; id: string; sessionId: string; command: Command }
+  /**
+   * It is acknowledged, and runs once however often it is sent with this id. A session forgets the
+   * ids when it is loaded afresh, so with `epoch` the command is refused in any other epoch.
+   */
+  | { type: 'command'; id: string; sessionId: string; command: Command; epoch?: number }
   /** Asks for changes to the list of sessions. */
   | { type: 'watch' }
   | { type: 'ping' };

@@ -1,5 +1,5 @@
 import { createEngine } from '#core';
-import { serveHost } from '../hosts/serve-host.js';
+import { serveHost } from '../port/serve-host.js';
 import { httpRunner } from '../http/http-runner.js';
 
 const fetch = async (_, { body }) =>

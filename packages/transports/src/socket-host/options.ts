@@ -1,5 +1,5 @@
 import type { AgentEvent, Answer, EngineOptions, RunRequest } from '#core';
-import type { Socket } from './connection.js';
+import type { Socket } from '../connection/socket-connection.js';
 
 /** What a hook knows, and how it speaks to the daemon. */
 export interface SocketContext {

@@ -1,5 +1,6 @@
 import { ReplaySubject, Subject } from 'rxjs';
 import type { AgentEvent } from '#core';
+import type { Connection } from '../connection/connection.js';
 
 export interface RemoteRun {
   readonly events: Subject<AgentEvent>;
@@ -7,6 +8,8 @@ export interface RemoteRun {
   id?: string;
   /** The daemon has said that it is over. */
   hasEnded?: boolean;
+  /** No event has followed the last prompt or answer. It is `doubted` once a socket was lost. */
+  reply?: 'awaited' | 'doubted';
 }
 
 export interface RemoteRunsSetting {
@@ -15,31 +18,33 @@ export interface RemoteRunsSetting {
   /** An event arrived between runs. */
   onIdleEvent(event: AgentEvent): void;
   stop(runId: string | undefined): void;
-  /** A stopped run has wound down, so the next may begin. */
-  onSettled(): void;
 }
 
 /** How long a daemon gets to confirm a stop before the next prompt goes out regardless. */
 const stopTimeout = 3000;
+/** One stop at a time waits in the outbox, under this id. */
+const stopId = 'stop';
 
 /** Sorts a daemon's events into its runs, so that those of a stopped one land nowhere. */
 export class RemoteRuns {
   current: RemoteRun | undefined;
+  /** Resolves once a stopped run has wound down, so that the next may begin. */
+  settled: Promise<unknown> = Promise.resolve();
+  readonly #connection: Connection;
   readonly #setting: RemoteRunsSetting;
   readonly #ended = new Set<string | undefined>();
   #stopping: RemoteRun | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(setting: RemoteRunsSetting) {
+  constructor(connection: Connection, setting: RemoteRunsSetting) {
+    this.#connection = connection;
     this.#setting = setting;
-  }
-
-  get isStopping(): boolean {
-    return this.#stopping !== undefined;
+    // A stop may have gone down with the socket. Its time begins again when it is repeated.
+    connection.state.subscribe(() => clearTimeout(this.#timer));
   }
 
   begin(): RemoteRun {
-    return (this.current = { events: new Subject() });
+    return (this.current = { events: new Subject(), reply: 'awaited' });
   }
 
   /** The run is over here. If it goes on at the daemon, `stops` says to end it there too. */
@@ -47,9 +52,13 @@ export class RemoteRuns {
     if (this.current === run) this.current = undefined;
     if (run.id !== undefined) this.#ended.add(run.id);
     if (!stops || run.hasEnded) return;
+    this.#settle();
     this.#stopping = run;
-    this.#timer = setTimeout(() => this.#settle(), stopTimeout);
-    this.#setting.stop(run.id);
+    const stop = (): void => {
+      this.#timer = setTimeout(() => this.#settle(), stopTimeout);
+      this.#setting.stop(run.id);
+    };
+    this.settled = this.#connection.deliver(stop, stopId).catch(() => undefined);
   }
 
   route({ runId, ...fields }: AgentEvent): void {
@@ -63,6 +72,7 @@ export class RemoteRuns {
     if (run) {
       run.id ??= runId;
       if (runId !== undefined && runId !== run.id) return;
+      run.reply = undefined;
       run.hasEnded ||= event.type === 'run.ended';
       run.events.next(event);
     } else if (event.type === 'run.started') {
@@ -74,22 +84,18 @@ export class RemoteRuns {
     }
   }
 
-  close(): void {
-    clearTimeout(this.#timer);
-  }
-
   #windDown(run: RemoteRun, event: AgentEvent, runId: string | undefined): void {
     const isNewlyNamed = run.id === undefined && runId !== undefined;
     run.id ??= runId;
     if (isNewlyNamed) this.#ended.add(runId);
     if (event.type === 'run.ended') this.#settle();
     // Stop came before the run had an id, and the daemon may need one to cancel it.
-    else if (isNewlyNamed) this.#setting.stop(runId);
+    else if (isNewlyNamed && this.#connection.isOnline) this.#setting.stop(runId);
   }
 
   #settle(): void {
     clearTimeout(this.#timer);
     this.#stopping = undefined;
-    this.#setting.onSettled();
+    this.#connection.acknowledge(stopId);
   }
 }

@@ -1,5 +1,7 @@
+// The frames between `portHost` and `serveHost`, and how they cross a port.
 import type { AgentEvent, Command, Diagnostic, HostStatus } from '#core';
 import { object } from '#protocols';
+import type { Acknowledgement } from '../connection/connection.js';
 
 /** A `MessagePort`, a `Worker`, or a worker's own global scope. */
 export interface Port {
@@ -11,14 +13,19 @@ export interface Port {
 
 /** Either side may start first, so the page says `hello` again when it hears `ready`. */
 export type ToHost =
-  { kind: 'hello' } | { kind: 'command'; id: number; command: Command } | { kind: 'close' };
+  | { kind: 'hello' }
+  /** With `server`, no other server on the port runs it. */
+  | { kind: 'command'; id: string; command: Command; server?: string }
+  | { kind: 'close' };
 
-export type ToPage =
+/** `server` tells one call of `serveHost` from the next. Version 0.1 leaves it out. */
+export type ToPage = { server?: string } & (
   | { kind: 'ready' }
   | { kind: 'events'; events: AgentEvent[] }
   | { kind: 'status'; status: HostStatus }
   | { kind: 'diagnostic'; diagnostic: Diagnostic }
-  | { kind: 'result'; id: number; error?: { code: string; message: string } };
+  | ({ kind: 'result'; id: string } & Acknowledgement)
+);
 
 /** The version marks our messages, so that the port can carry an application's own as well. */
 const version = 1;

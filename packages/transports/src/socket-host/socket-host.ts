@@ -1,3 +1,5 @@
+// A host for another project's daemon. That daemon only runs turns: the queue, the history and the
+// life of each run belong to an engine in the page.
 import { Observable, Subject, map, merge, type Subscriber } from 'rxjs';
 import {
   CommandError,
@@ -24,24 +26,19 @@ import {
   textOf,
   wasAborted,
 } from '#protocols';
-import { Connection } from './connection.js';
+import { SocketConnection, type Loss } from '../connection/socket-connection.js';
 import { RemoteRuns, type RemoteRun } from './remote-runs.js';
-import type { SocketContext, SocketHostOptions } from './socket-options.js';
+import type { SocketContext, SocketHostOptions } from './options.js';
 
-/** The daemon only runs turns. The queue, the history and the life of each run are an engine's. */
 class SocketHost implements Host {
   readonly events: Observable<AgentEvent>;
   readonly status: Observable<HostStatus>;
   readonly diagnostics: Observable<Diagnostic>;
   readonly #options: SocketHostOptions;
   readonly #engine: Engine;
-  readonly #connection: Connection;
+  readonly #connection: SocketConnection;
   readonly #runs: RemoteRuns;
   readonly #ownDiagnostics = new Subject<Diagnostic>();
-  /** These wait for a connection, and the prompt also for the run before it to wind down. */
-  readonly #unsentStops: (string | undefined)[] = [];
-  #unsentPrompt: (() => void) | undefined;
-  #isSignedIn = false;
   #seq: number | undefined;
 
   constructor(options: SocketHostOptions) {
@@ -50,22 +47,19 @@ class SocketHost implements Host {
       throw new TypeError('There is no WebSocket here. Give "url" a function that makes one.');
     }
     this.#options = options;
-    this.#runs = new RemoteRuns({
+    this.#connection = new SocketConnection({
+      open: typeof url === 'function' ? url : () => new WebSocket(url),
+      signIn: () => this.#call(() => options.onOpen?.(this.#context())),
+      onData: (data) => void this.#call(() => this.#read(data)),
+      onLost: (loss) => this.#onLost(loss),
+      patience: () => this.#patience(),
+    });
+    this.#runs = new RemoteRuns(this.#connection, {
       onForeignRun: () => void this.#call(() => this.#engine.dispatch({ type: 'resume' })),
       onIdleEvent: (event) => {
         if (/^(message\.added|session\.updated)$/.test(event.type)) this.#engine.publish(event);
       },
-      stop: (runId) => {
-        this.#unsentStops.push(runId);
-        this.#flush();
-      },
-      onSettled: () => this.#flush(),
-    });
-    this.#connection = new Connection({
-      connect: typeof url === 'function' ? url : () => new WebSocket(url),
-      onOpen: () => void this.#signIn(),
-      onData: (data) => void this.#call(() => this.#read(data)),
-      onLost: () => this.#onLost(),
+      stop: (runId) => void this.#call(() => options.onStop?.({ ...this.#context(), runId })),
     });
     const defaults = { stop: !!onStop, queue: true, branches: false, attachments: false };
     const capabilities = { ...defaults, ...options.capabilities };
@@ -78,7 +72,7 @@ class SocketHost implements Host {
   }
 
   async dispatch(command: Command): Promise<void> {
-    if (command.type === 'answer' && !this.#isSignedIn) {
+    if (command.type === 'answer' && !this.#connection.isOnline) {
       throw new CommandError('offline', 'The answer cannot be sent until the connection is back.');
     }
     await this.#engine.dispatch(command);
@@ -86,10 +80,8 @@ class SocketHost implements Host {
 
   close(): void {
     // The connection goes first, so that closing does not stop the daemon's run.
-    this.#isSignedIn = false;
     this.#connection.close();
     this.#engine.close();
-    this.#runs.close();
     this.#ownDiagnostics.complete();
   }
 
@@ -97,12 +89,14 @@ class SocketHost implements Host {
     const watch = (run: RemoteRun): void => {
       subscriber.add(() => {
         this.#runs.leave(run, wasAborted(context.signal.reason));
-        this.#watchForSilence();
+        this.#connection.expectFrame();
       });
       const receive = (event: AgentEvent): void =>
-        event.type === 'ask.opened' ? void this.#relay(event.ask, context) : subscriber.next(event);
+        event.type === 'ask.opened'
+          ? void this.#relay(event.ask, run, context)
+          : subscriber.next(event);
       subscriber.add(run.events.subscribe(receive));
-      this.#watchForSilence();
+      this.#connection.expectFrame();
     };
     const prompt = request.messages.at(-1);
     if (request.trigger === 'resume' || !prompt) {
@@ -110,41 +104,33 @@ class SocketHost implements Host {
     }
     const send = async (): Promise<void> => {
       watch(this.#runs.begin());
-      await this.#options.onPrompt(textOf(prompt), this.#link(), request);
+      await this.#options.onPrompt(textOf(prompt), this.#context(), request);
     };
-    this.#unsentPrompt = () => void send().catch((error) => subscriber.error(error));
-    subscriber.add(() => (this.#unsentPrompt = undefined));
-    this.#flush();
+    const fail = (error: unknown): void => subscriber.error(error);
+    // The daemon acknowledges nothing and would run a repeat again, so a prompt goes out once.
+    const sendOnce = (id: string): void => {
+      this.#connection.acknowledge(id);
+      if (!subscriber.closed) send().catch(fail);
+    };
+    this.#runs.settled.then(() => this.#connection.deliver(sendOnce)).catch(fail);
   }
 
-  async #relay(ask: Ask, context: RunContext): Promise<void> {
+  async #relay(ask: Ask, run: RemoteRun, context: RunContext): Promise<void> {
     const answer = await context.ask(ask).catch(() => undefined);
-    this.#watchForSilence();
-    if (answer) await this.#call(() => this.#options.onAnswer?.(ask.id, answer, this.#link()));
+    this.#connection.expectFrame();
+    if (!answer) return;
+    run.reply = 'awaited';
+    await this.#call(() => this.#options.onAnswer?.(ask.id, answer, this.#context()));
   }
 
-  async #signIn(): Promise<void> {
-    await this.#call(() => this.#options.onOpen?.(this.#link()));
-    this.#isSignedIn = this.#connection.isOnline;
-    this.#watchForSilence();
-    this.#flush();
-  }
-
-  #onLost(): void {
-    this.#isSignedIn = false;
-    if (this.#options.resumes) return;
-    this.#runs.current?.events.next({ type: 'run.ended', outcome: 'failed', error: cutOff });
-  }
-
-  #flush(): void {
-    if (!this.#isSignedIn) return;
-    for (const runId of this.#unsentStops.splice(0)) {
-      void this.#call(() => this.#options.onStop?.({ ...this.#link(), runId }));
+  #onLost(loss: Loss): void {
+    const run = this.#runs.current;
+    // If a new socket stays silent too, what was sent last went down with the old one.
+    if (!this.#options.resumes || (loss === 'silent' && run?.reply === 'doubted')) {
+      run?.events.next({ type: 'run.ended', outcome: 'failed', error: cutOff });
+    } else if (run?.reply) {
+      run.reply = 'doubted';
     }
-    if (this.#runs.isStopping) return;
-    const send = this.#unsentPrompt;
-    this.#unsentPrompt = undefined;
-    send?.();
   }
 
   #read(data: unknown): void {
@@ -159,18 +145,16 @@ class SocketHost implements Host {
       this.#seq = seq ?? this.#seq;
       this.#runs.route(unnumbered);
     }
-    this.#watchForSilence();
   }
 
   /** Silence means nothing between runs, or while the daemon waits for the user. */
-  #watchForSilence(): void {
-    if (!this.#connection.isOnline) return;
+  #patience(): number {
     const { silenceTimeout = limits.silence } = this.#options;
     const isOwed = this.#runs.current && this.#engine.conversation.asks.length === 0;
-    this.#connection.expectWithin((isOwed && silenceTimeout) || Infinity);
+    return (isOwed && silenceTimeout) || Infinity;
   }
 
-  #link(): SocketContext {
+  #context(): SocketContext {
     const send = (frame: unknown): void => this.#connection.send(frame);
     return { send, runId: this.#runs.current?.id, seq: this.#seq };
   }

@@ -1,21 +1,23 @@
 import { Subscription } from 'rxjs';
-import { describeError, type AgentEvent, type Host } from '#core';
-import { listen, post, type Port, type ToHost, type ToPage } from './port-protocol.js';
+import { createId, describeError, type AgentEvent, type Host } from '#core';
+import { listen, post, type Port, type ToHost, type ToPage } from './frames.js';
 
 /**
  * Offers one session on a port, for `portHost` at the other end. The host is closed when the page
- * closes its side. The returned function only stops serving.
+ * closes its side. The returned function only stops serving. A later call on the same port, as
+ * from a worker that replaces a dead one, takes the page over.
  */
 export function serveHost(host: Host, port: Port): () => void {
+  const server = createId();
   let following = new Subscription();
   const batch: AgentEvent[] = [];
   const flush = (): void => {
-    if (batch.length > 0) post(port, { kind: 'events', events: batch.splice(0) });
+    if (batch.length > 0) post(port, { server, kind: 'events', events: batch.splice(0) });
   };
   // Events go first, so that a command's result never overtakes what the command did.
   const send = (message: ToPage): void => {
     flush();
-    post(port, message);
+    post(port, { server, ...message });
   };
   const sendClosed = (problem?: string): void =>
     send({ kind: 'status', status: { connection: 'closed', capabilities: {}, problem } });
@@ -44,7 +46,7 @@ export function serveHost(host: Host, port: Port): () => void {
   const receive = async (message: ToHost): Promise<void> => {
     if (message.kind === 'hello') return follow();
     if (message.kind === 'close') return close();
-    if (message.kind !== 'command') return;
+    if (message.kind !== 'command' || (message.server ?? server) !== server) return;
     try {
       await host.dispatch(message.command);
       send({ kind: 'result', id: message.id });
@@ -63,6 +65,6 @@ export function serveHost(host: Host, port: Port): () => void {
     following.unsubscribe();
     sendClosed();
   };
-  post(port, { kind: 'ready' });
+  send({ kind: 'ready' });
   return stop;
 }
