@@ -1,6 +1,7 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import { emptyConversation } from '#core';
+import { memoryStore } from '#hub';
 import { memoryWorkspace } from '#patch';
 import { startModelServer } from '../../../../test/support/model-server.js';
 import { refusal, until } from '../../../../test/support/until.js';
@@ -18,12 +19,8 @@ async function open(
   model,
   { files = sampleProject, conversation = emptyConversation, tools = [], ...options } = {},
 ) {
-  const notes = new Map();
   const workspace = memoryWorkspace(files);
-  const store = {
-    readNote: async (key) => notes.get(key),
-    writeNote: async (key, text) => void notes.set(key, text),
-  };
+  const store = memoryStore();
   const roster = createRoster({
     store,
     workspace: 'here',
