@@ -20,6 +20,7 @@ export { textOf } from './history/steps.js';
 export { inspectStream, type Inspection } from './inspect-stream.js';
 export { object, parseJson, stringify, type Fields } from './json.js';
 export { checkEventLength, limits } from './limits.js';
-export { bodies, type Backend, type Decision, type ToolDefinition, type Turn } from './requests.js';
+export { bodies, type Backend } from './request/bodies.js';
+export { type Decision, type ToolDefinition, type Turn } from './request/turn.js';
 export { commandLines, type CommandLineOptions } from './text/command-lines.js';
 export { splitThinkTags } from './text/think-tags.js';

@@ -25,15 +25,12 @@ const loaders: Record<FormatName, () => Promise<Format>> = {
   text: async () => text,
 };
 
-/** Names what was being loaded, which a browser's own message does not. */
-export const loadingOf = <T>(name: string, loading: Promise<T>): Promise<T> =>
-  loading.catch((thrown) => {
+const load = (name: FormatName): Promise<Format> =>
+  loaders[name]().catch((thrown) => {
     const cause = describeError(thrown).message;
     const message = `The code for the ${name} protocol could not be loaded (${cause}). Reload the page.`;
     throw new FatalError('load', message);
   });
-
-const load = (name: FormatName): Promise<Format> => loadingOf(name, loaders[name]());
 
 const detector: Detector = {
   claim(data, event) {
