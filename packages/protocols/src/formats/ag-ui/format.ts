@@ -1,13 +1,27 @@
-import type { ApprovalAsk } from '#core';
+// @ts-expect-error -- This file has no typings. The package's main entry does not load under tsx.
+import { applyPatch as patchInPlace } from 'fast-json-patch/module/core.mjs';
+import { describeError, type ApprovalAsk } from '#core';
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format, Prior } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { applyPatch } from '../../json-paths.js';
 import { compact, number, object, objects, string, type Fields } from '../../json.js';
 import { AgUiAgent, inputOf, nativeOf } from './agent.js';
 
 const textEvent = /^(TEXT|REASONING|THINKING_TEXT)_MESSAGE_(START|CONTENT|END|CHUNK)$/;
 const callEvent = /^TOOL_CALL_(START|ARGS|END|CHUNK|RESULT)$/;
+
+/** Applies an RFC 6902 patch to a copy, as AG-UI's own client does. Throws if any of it fails. */
+function applyPatch(original: unknown, patch: unknown): unknown {
+  // The library changes the values that it has inserted, so the patch is copied too.
+  const [document, operations] = structuredClone([original ?? {}, patch]);
+  try {
+    return patchInPlace(document, operations, true).newDocument;
+  } catch (cause) {
+    // The lines after the first hold the whole document.
+    const [reason] = describeError(cause).message.split('\n');
+    throw new Error(`its patch failed: ${reason}`, { cause });
+  }
+}
 
 class AgUiDecoder implements Decoder {
   readonly #output: Output;

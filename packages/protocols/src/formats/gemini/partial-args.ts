@@ -1,5 +1,23 @@
-import { changedAt, valueAt, type Path } from '../../json-paths.js';
-import { string, type Fields } from '../../json.js';
+import { lookUp, object, string, type Fields } from '../../json.js';
+
+/** Numbers index arrays, and make one where there is nothing yet. */
+type Path = readonly (string | number)[];
+
+/** A copy with the value at one path changed. */
+function updatedAt(
+  root: unknown,
+  [key, ...rest]: Path,
+  update: (old: unknown) => unknown,
+): unknown {
+  if (key === undefined) return update(root);
+  if (typeof key === 'string') {
+    // A computed key makes an own property even of `__proto__`.
+    return { ...object(root), [key]: updatedAt(lookUp(object(root), key), rest, update) };
+  }
+  const items: unknown[] = Array.isArray(root) ? [...root] : [];
+  items.splice(key, 1, updatedAt(items[key], rest, update));
+  return items;
+}
 
 function pathOf(jsonPath: unknown): Path {
   const steps = String(jsonPath).matchAll(/\.([^.[]+)|\[(\d+)\]|\[(['"])(.*?)\3\]/g);
@@ -20,10 +38,10 @@ export class PartialArgs {
     const path = pathOf(piece.jsonPath);
     const text = piece.stringValue;
     const isText = typeof text === 'string';
-    const value = isText
-      ? (string(valueAt(this.value, path)) ?? '') + text
-      : (piece.numberValue ?? piece.boolValue ?? null);
-    this.value = changedAt(this.value, path, 'set', value);
+    const value = piece.numberValue ?? piece.boolValue ?? null;
+    this.value = updatedAt(this.value, path, (old) =>
+      isText ? (string(old) ?? '') + text : value,
+    );
 
     const continues = isText && this.#inString && String(path) === String(this.#path);
     const opening = continues ? '' : this.#moveTo(path) + (isText ? '"' : '');
