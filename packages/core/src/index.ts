@@ -65,6 +65,7 @@ export type {
   UnsentPrompt,
 } from './session/types.js';
 
+export { textDecoderFor, textOfFile } from './bytes.js';
 export { describeError } from './errors.js';
 export { createId } from './ids.js';
 

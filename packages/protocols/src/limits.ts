@@ -13,7 +13,7 @@ export const limits = {
 export class FatalError extends Error {
   readonly code: string;
 
-  constructor(code: 'limit' | 'format' | 'load', message: string) {
+  constructor(code: 'limit' | 'format' | 'load' | 'unknown-format', message: string) {
     super(message);
     this.code = code;
   }

@@ -1,13 +1,5 @@
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
-import type { FilePart, Message } from '#core';
-
-function textIn(base64: string): string | undefined {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.from(base64, 'base64'));
-  } catch {
-    return undefined;
-  }
-}
+import { textOfFile, type FilePart, type Message } from '#core';
 
 function fileBlock(
   { url, mediaType: mimeType, name = 'attachment' }: FilePart,
@@ -17,7 +9,7 @@ function fileBlock(
   if (!header) return { type: 'resource_link', uri: url, name, mimeType };
   const data = url.slice(header.length);
   if (can.image && mimeType.startsWith('image/')) return { type: 'image', data, mimeType };
-  const text = textIn(data);
+  const text = textOfFile(Buffer.from(data, 'base64'));
   if (can.embeddedContext) {
     const uri = `attachment:${encodeURIComponent(name)}`;
     return {

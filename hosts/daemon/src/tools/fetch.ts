@@ -3,6 +3,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
 import * as v from 'valibot';
+import { textDecoderFor } from '#core';
 import { clip, defineTool, type Tool } from '#agent';
 
 export interface FetchOptions {
@@ -44,14 +45,6 @@ async function request(
   });
 }
 
-function decoderFor(contentType: string): { decode(bytes: Uint8Array): string } {
-  try {
-    return new TextDecoder(/charset="?([\w-]+)/i.exec(contentType)?.[1]);
-  } catch {
-    return new TextDecoder();
-  }
-}
-
 async function readText(response: IncomingMessage, mostBytes: number): Promise<string> {
   const contentType = response.headers['content-type'] ?? '';
   if (!readable.test(contentType)) {
@@ -64,7 +57,8 @@ async function readText(response: IncomingMessage, mostBytes: number): Promise<s
     chunks.push(chunk);
     if ((length += chunk.length) > mostBytes) break;
   }
-  const text = clip(decoderFor(contentType).decode(Buffer.concat(chunks).subarray(0, mostBytes)));
+  const bytes = Buffer.concat(chunks).subarray(0, mostBytes);
+  const text = clip(textDecoderFor(bytes, { contentType }).decode(bytes));
   return length > mostBytes ? `${text}\n[Cut off at the limit of ${mostBytes} bytes.]` : text;
 }
 

@@ -3,8 +3,10 @@ import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { textOfFile } from '#core';
 import { Refusal, workspaceLimits } from '#patch';
 
+/** An edit writes the file back, so only UTF-8 is taken, and its byte order mark is kept. */
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export const errorCode = (error: unknown): string | undefined =>
@@ -39,8 +41,8 @@ export async function readText(file: string, name: string): Promise<string | nul
     throw new Refusal('too-large', `${name} is larger than ${limit} MB.`);
   }
   const bytes = await fs.readFile(file);
-  const isUtf16 = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2));
-  if (!isUtf16 && bytes.includes(0)) throw new Refusal('unsupported', `${name} is a binary file.`);
+  const isBinary = bytes.includes(0) && textOfFile(bytes) === undefined;
+  if (isBinary) throw new Refusal('unsupported', `${name} is a binary file.`);
   try {
     return utf8.decode(bytes);
   } catch {

@@ -89,7 +89,10 @@ describe('decode', () => {
       yield* anthropicEvents;
     },
     'UTF-16': () => cut(Buffer.from(`\uFEFF${anthropic}`, 'utf16le'), [1, 3]),
-    'big-endian UTF-16 with no mark': () => Buffer.from(anthropic, 'utf16le').swap16(),
+    'big-endian UTF-16': () => Buffer.from(`\uFEFF${anthropic}`, 'utf16le').swap16(),
+    'UTF-16 that is only declared': () =>
+      respond(Buffer.from(anthropic, 'utf16le'), 'text/event-stream; charset=UTF-16LE'),
+    'SSE with a wrong charset': () => respond(anthropic, 'text/event-stream; charset=ISO-8859-1'),
   };
   for (const [name, body] of Object.entries(bodies)) {
     it(`takes ${name}`, async () => {
@@ -200,6 +203,7 @@ describe('a failure', () => {
       /web page \("502 Bad Gateway"\)/,
     ],
     ['unknown JSON', () => json({ rows: 3 }), 'unknown-format', /\{"rows":3\}/],
+    ['unmarked UTF-16', () => Buffer.from('Hi', 'utf16le'), 'unknown-format', /UTF-16 with no/],
     ['half a JSON reply', () => '{"choices":[{"message":{"content":"Hel', 'cut-off', /cut off/],
     [
       'an unreachable server',
@@ -317,6 +321,11 @@ describe('plain text', () => {
       expect((await read(respond('Hello', type))).text).to.equal('Hello');
     }
     expect((await read(respond(chatStream('Hello'), 'text/plain'))).text).to.equal('Hello');
+  });
+
+  it('is read in its declared charset', async () => {
+    const body = respond(Buffer.from('Café', 'latin1'), 'text/plain;charset=ISO-8859-1');
+    expect((await read(body)).text).to.equal('Café');
   });
 
   it('keeps JSON that the model wrote', async () => {

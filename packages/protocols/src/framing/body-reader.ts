@@ -1,5 +1,5 @@
 import { parseJson } from '../json.js';
-import { checkEventLength } from '../limits.js';
+import { checkEventLength, FatalError } from '../limits.js';
 import { DataStreamFramer, NdjsonFramer } from './line-framer.js';
 import type { Framer, FrameSink } from './frame.js';
 import { JsonFramer } from './json-framer.js';
@@ -45,7 +45,7 @@ export class BodyReader {
   }
 
   push(chunk: string | Uint8Array): void {
-    this.#read(this.#text.read(chunk), false);
+    this.#read(this.#text.read(chunk, this.head.contentType), false);
   }
 
   end(): void {
@@ -57,6 +57,10 @@ export class BodyReader {
     if (this.plainText !== undefined) checkEventLength((this.plainText += text).length);
     if (this.#framer) return this.#framer.push(text);
     this.#opening += text;
+    if (this.#opening.slice(0, 2).includes('\0') && this.head.status < 300) {
+      const message = 'The reply is binary, or UTF-16 with no byte order mark and no charset.';
+      throw new FatalError('unknown-format', message);
+    }
     const stated = this.#statedFraming;
     const opening = stated === 'raw' ? 'text' : sniff(this.#opening, this.head.contentType, isLast);
     if (opening === 'headers') return this.#readHeaders(isLast);

@@ -1,12 +1,15 @@
+import { textDecoderFor } from '#core';
+
 /** Turns chunks of bytes or text into text with LF line ends and no byte order mark. */
 export class TextReader {
-  #decoder: TextDecoder | undefined;
-  #firstByte: number | undefined;
+  #decoder: ReturnType<typeof textDecoderFor> | undefined;
+  /** A first byte that came alone, and may be half of a byte order mark. */
+  #held: Uint8Array = new Uint8Array();
   #isAtStart = true;
   #followsReturn = false;
 
-  read(chunk: string | Uint8Array): string {
-    let text = typeof chunk === 'string' ? chunk : this.#decode(chunk);
+  read(chunk: string | Uint8Array, contentType = ''): string {
+    let text = typeof chunk === 'string' ? chunk : this.#decode(chunk, contentType);
     if (!text) return '';
     if (this.#isAtStart ? text[0] === '\uFEFF' : this.#followsReturn && text[0] === '\n') {
       text = text.slice(1);
@@ -17,27 +20,19 @@ export class TextReader {
   }
 
   end(): string {
-    if (this.#decoder) return this.read(this.#decoder.decode());
-    const rest = this.#firstByte === undefined ? [] : [this.#firstByte];
-    return this.read(new TextDecoder().decode(Uint8Array.from(rest)));
+    return this.read(this.#decoder?.decode() ?? textDecoderFor(this.#held).decode(this.#held));
   }
 
-  #decode(chunk: Uint8Array): string {
+  #decode(chunk: Uint8Array, contentType: string): string {
     if (this.#decoder) return this.#decoder.decode(chunk, { stream: true });
-    const held = this.#firstByte === undefined ? [] : [this.#firstByte];
-    const [first, second] = [...held, ...chunk.subarray(0, 2)];
-    if (first === undefined || second === undefined) {
-      this.#firstByte = first;
+    const start = this.#held.length > 0 ? Uint8Array.from([...this.#held, ...chunk]) : chunk;
+    if (start.length < 2) {
+      this.#held = Uint8Array.from(start);
       return '';
     }
-    this.#decoder = new TextDecoder(encodingOf(first, second));
-    return this.#decode(Uint8Array.from(held)) + this.#decode(chunk);
+    // Browsers read SSE and JSON as UTF-8 whatever the label, so a wrong 8-bit one goes unnoticed.
+    const isAlwaysUtf8 = /event-stream|json/.test(contentType) && !contentType.includes('utf-16');
+    this.#decoder = textDecoderFor(start, isAlwaysUtf8 ? {} : { contentType });
+    return this.#decode(start, contentType);
   }
-}
-
-/** Windows shells save captures as UTF-16. Without its mark, the zero beside ASCII gives it away. */
-function encodingOf(first: number, second: number): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
 }

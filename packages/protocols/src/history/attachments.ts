@@ -1,4 +1,4 @@
-import type { Attachment } from '#core';
+import { textOfFile, type Attachment } from '#core';
 
 /** A file in one of the forms that models take. `base64` is absent for one with its own address. */
 export type ModelFile =
@@ -19,11 +19,9 @@ function bytesIn(data: string, isBase64: boolean): Uint8Array {
 /** Browsers label source files with all sorts of types, or none, so the content decides. */
 function textIn(data: string, isBase64: boolean): string | undefined {
   try {
-    const bytes = bytesIn(data, isBase64);
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return text.includes('\0') ? undefined : text;
+    return textOfFile(bytesIn(data, isBase64));
   } catch {
+    // It is not base64 after all.
     return undefined;
   }
 }

@@ -1,15 +1,10 @@
-import type { Attachment } from '#core';
+import { textOfFile, type Attachment } from '#core';
 
 /** Systems give source files no type or a wrong one: `.ts` is called a video. */
 async function mediaTypeOf(file: File): Promise<string> {
   if (/^(image|text|audio)\/|^application\/(pdf|json)$/.test(file.type)) return file.type;
   const start = new Uint8Array(await file.slice(0, 4096).arrayBuffer());
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(start, { stream: true });
-    if (!start.includes(0)) return 'text/plain';
-  } catch {
-    // It is not UTF-8, so the system's word for it stands.
-  }
+  if (textOfFile(start, { isPartial: true }) !== undefined) return 'text/plain';
   return file.type || 'application/octet-stream';
 }
 
