@@ -38,6 +38,12 @@ describe('liveturn inspect', () => {
     expect([code, JSON.parse(stdout)]).to.deep.equal([0, summary]);
   });
 
+  it('takes what cannot be guessed as flags', async () => {
+    const flags = ['--framing', 'sse', '--padding', 'keep', '--cumulative'];
+    const { stdout } = await run(['-', '--summary', ...flags], 'Hello\ndata: a\n\ndata: a b\n\n');
+    expect(JSON.parse(stdout).text).to.equal(' a b');
+  });
+
   it('exits with 1 and the reason when it cannot read the file', async () => {
     expect(await run(['no-such-file.sse'])).to.deep.equal({
       code: 1,

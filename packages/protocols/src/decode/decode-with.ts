@@ -1,5 +1,5 @@
 import { Observable, defer, takeWhile, type Subscriber } from 'rxjs';
-import type { AgentEvent, Diagnostic, RunError } from '#core';
+import { describeError, type AgentEvent, type Diagnostic, type RunError } from '#core';
 import type { FramingOptions } from '../framing/body-reader.js';
 import { FatalError, limits } from '../limits.js';
 import { chunksOf, type Body } from './body.js';
@@ -68,7 +68,9 @@ export function feed(
   };
 
   decoder.onLoading = (loading) =>
-    void loading.then((catchUp) => subscriber.closed || watch(catchUp)).catch(fail);
+    void loading
+      .then((catchUp) => subscriber.closed || watch(catchUp))
+      .catch((thrown) => end(describeError(thrown), true));
   watchdog.expectWithin(patience);
   subscriber.add(watchdog.stop);
   const chunks = defer(() => chunksOf(body, (head) => (decoder.reader.head = head))).pipe(

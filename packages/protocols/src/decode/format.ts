@@ -33,6 +33,8 @@ export interface Format {
   readonly name: string;
   /** Its models are known to write their reasoning between `<think>` tags. */
   readonly thinkTags?: boolean;
+  /** A body that opens like JSON is text all the same, unless its content type says JSON. */
+  readonly prefersText?: boolean;
   createDecoder(output: Output, prior: Prior): Decoder;
 }
 

@@ -119,6 +119,16 @@ describe('a Format object', () => {
     expect((await inspectStream(whole, { format: counting })).format).to.equal('counting');
   });
 
+  it('reads JSON lines also when it takes text', async () => {
+    const createDecoder = (output) => ({
+      read: (data) => (output.delta('text', data.say), true),
+      readText: (text) => output.delta('text', text),
+    });
+    const options = { format: { name: 'both', createDecoder } };
+    expect((await read(ndjson({ say: 'Hi' }), options)).text).to.equal('Hi');
+    expect((await read('Hi', options)).text).to.equal('Hi');
+  });
+
   it('is what a built-in format is', async () => {
     const { events } = await read(samples.anthropic, { format: anthropic.format });
     expect(events).to.deep.equal((await read(samples.anthropic)).events);

@@ -75,9 +75,14 @@ export class StreamDecoder {
       junk: (text, line) =>
         this.#inTurn(() => this.#skip('malformed-event', 'stray text', { text, line })),
     };
+    this.reader = new BodyReader(sink, setting, this.#expected);
+  }
+
+  /** What a format that was named settles about a body whose framing is in doubt. */
+  get #expected(): 'text' | 'events' | undefined {
     const decoder = this.#decoder;
-    const expected = decoder?.readText ? 'text' : 'events';
-    this.reader = new BodyReader(sink, setting, decoder && !decoder.readAny ? expected : undefined);
+    if (this.format?.prefersText) return 'text';
+    return !decoder || decoder.readText || decoder.readAny ? undefined : 'events';
   }
 
   get isLoading(): boolean {
@@ -154,7 +159,7 @@ export class StreamDecoder {
     if (cause && isUnfinished) return cause;
     if (this.reader.framing === 'html') return errors.htmlError(this.#errorFrames[0]?.text ?? '');
     if (!this.hasUnderstood && this.#firstSkipped !== undefined) {
-      const expected = this.#detector || this.#decoder?.readText ? 'a known' : this.format?.name;
+      const expected = this.format && !this.format.prefersText ? this.format.name : 'a known';
       const message = `The reply is not in ${expected} format. It begins: ${this.#firstSkipped}`;
       return this.#endsInsideEvent ? errors.cutOff : { code: 'unknown-format', message };
     }

@@ -18,6 +18,13 @@ describe('httpRunner', () => {
     ]);
   });
 
+  it("reads a protocol of one's own, with the options of decode", async (test) => {
+    const fetch = async () => new Response('A\nA and B\n');
+    const format = (delta) => ({ type: 'message.delta', kind: 'text', delta });
+    const runner = httpRunner({ url: '/', fetch, format, framing: 'ndjson', cumulative: true });
+    expect(await open(test, { runner }).say('Hi')).to.include({ text: 'A and B', outcome: 'done' });
+  });
+
   it('sends headers, fields and credentials through a custom fetch', async (test) => {
     const calls = [];
     const runner = httpRunner({

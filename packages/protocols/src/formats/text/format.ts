@@ -73,5 +73,6 @@ function createDecoder(output: Output): Decoder {
 /** Plain text: raw, on SSE data lines, or in a field such as `text` or `token` of JSON objects. */
 export const text = {
   name: 'text',
+  prefersText: true,
   createDecoder,
 } as const satisfies Format;
