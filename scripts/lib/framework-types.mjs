@@ -74,6 +74,10 @@ ${tags.join('\n')}
 
 declare module 'vue' {
   interface GlobalComponents extends Tags {}
+  // Vue's own typings leave this out, and any element may fill one of the kit's slots.
+  interface HTMLAttributes {
+    slot?: string;
+  }
 }
 `;
 }
