@@ -9,8 +9,11 @@ import { httpRunner } from 'liveturn/sources';
   imports: [AsyncPipe],
   schemas: [CUSTOM_ELEMENTS_SCHEMA],
   template: `
-    <p>{{ (session | async)?.conversation?.messages?.length }} messages</p>
-    <agent-chat [session]="session" placeholder="Ask from Angular" />
+    <agent-chat [session]="session" placeholder="Ask from Angular">
+      <span slot="header-end">
+        {{ (session | async)?.conversation?.messages?.length }} messages
+      </span>
+    </agent-chat>
   `,
 })
 export class Chat implements OnDestroy {

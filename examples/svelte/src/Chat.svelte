@@ -8,5 +8,6 @@
   onDestroy(() => session.close());
 </script>
 
-<p>{$session.conversation.messages.length} messages</p>
-<agent-chat {session} placeholder="Ask from Svelte"></agent-chat>
+<agent-chat {session} placeholder="Ask from Svelte">
+  <span slot="header-end">{$session.conversation.messages.length} messages</span>
+</agent-chat>

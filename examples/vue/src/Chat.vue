@@ -11,6 +11,7 @@ onUnmounted(() => session.close());
 </script>
 
 <template>
-  <p>{{ state.conversation.messages.length }} messages</p>
-  <agent-chat :session="session" placeholder="Ask from Vue" />
+  <agent-chat :session="session" placeholder="Ask from Vue">
+    <span slot="header-end">{{ state.conversation.messages.length }} messages</span>
+  </agent-chat>
 </template>
