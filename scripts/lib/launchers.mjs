@@ -2,6 +2,14 @@ import { chromeLauncher } from '@web/test-runner-chrome';
 import { browserArgs, ensureBrowser } from './browser.mjs';
 import { WebKitLauncher } from './webkit-launcher.mjs';
 
+/** @type {import('puppeteer-core').LaunchOptions} */
+export const firefoxOptions = {
+  browser: 'firefox',
+  executablePath: process.env.FIREFOX_PATH ?? '/usr/bin/firefox-esr',
+  headless: true,
+  args: [],
+};
+
 /** @param {import('puppeteer-core').LaunchOptions} launchOptions */
 const puppeteer = (launchOptions) =>
   chromeLauncher({
@@ -20,9 +28,7 @@ export async function launcherFor(name = 'chromium') {
     return puppeteer({ executablePath: await ensureBrowser(), args: browserArgs });
   }
   if (name === 'firefox') {
-    const executablePath = process.env.FIREFOX_PATH ?? '/usr/bin/firefox-esr';
-    const launcher = puppeteer({ browser: 'firefox', executablePath, headless: true, args: [] });
-    return Object.assign(launcher, { name: 'Firefox' });
+    return Object.assign(puppeteer(firefoxOptions), { name: 'Firefox' });
   }
   if (name === 'webkit') return new WebKitLauncher();
   throw new Error(`TEST_BROWSER is chromium, firefox or webkit, not "${name}".`);

@@ -54,9 +54,14 @@ export class WebKitLauncher {
   /** @type {Map<string, string>} */
   #open = new Map();
 
+  /** @param {NodeJS.ProcessEnv} [env] The browser's environment, which names its display. */
+  constructor(env = process.env) {
+    this.env = env;
+  }
+
   async initialize() {
     const port = await freePort();
-    this.#driver = spawn('WebKitWebDriver', [`--port=${port}`], { stdio: 'ignore' });
+    this.#driver = spawn('WebKitWebDriver', [`--port=${port}`], { stdio: 'ignore', env: this.env });
     process.on('exit', () => this.#driver?.kill());
     await once(this.#driver, 'spawn');
     this.#address = `http://127.0.0.1:${port}`;
@@ -98,7 +103,7 @@ export class WebKitLauncher {
     await this.#call('DELETE', '').finally(() => this.#driver?.kill());
   }
 
-  /** The part of Puppeteer's page that the key and mouse commands use. */
+  /** The part of Puppeteer's page that the key and mouse commands and the examples' tests use. */
   getPage() {
     /** @param {string} type */
     const device =
@@ -122,7 +127,16 @@ export class WebKitLauncher {
       up: () => pointer(buttonUp),
       reset: () => this.#call('DELETE', '/actions'),
     };
-    return { keyboard, mouse };
+    return {
+      keyboard,
+      mouse,
+      /** @param {string} url */
+      goto: (url) => this.#call('POST', '/url', { url }),
+      /** @param {string} expression */
+      evaluate: (expression) =>
+        this.#call('POST', '/execute/sync', { script: `return ${expression}`, args: [] }),
+      screenshot: async () => Buffer.from(await this.#call('GET', '/screenshot'), 'base64'),
+    };
   }
 
   /** @param {string} method @param {string} route @param {object} [body] */

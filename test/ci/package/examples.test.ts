@@ -1,28 +1,46 @@
 import { expect } from 'chai';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { after, before, describe, it } from 'node:test';
+import { root } from '../../../scripts/lib/project.mjs';
 import { launchBrowser } from '../../support/browser.js';
 import { npmStart, pack, run } from '../../support/consumer.js';
 import { serveOnLoopback, temporaryFolder } from '../../support/loopback.js';
+import { snippetsIn } from '../../support/snippets.js';
+import { openThreeBrowsers, type Reader } from '../../support/three-browsers.js';
 import { until } from '../../support/until.js';
 
 describe('the examples, built against the tarball', () => {
   const checkout = temporaryFolder();
   const folderOf = (name: string) => path.join(checkout, 'examples', name);
-  let browser;
+  let browser, readers: Reader[];
 
   before(async () => {
     const filter = (file: string) => !/node_modules|package-lock|dist$|compiled$/.test(file);
     cpSync('examples', path.join(checkout, 'examples'), { recursive: true, filter });
     await pack(checkout);
     browser = await launchBrowser();
+    readers = await openThreeBrowsers(browser);
   });
-  after(() => browser?.close());
+  after(async () => {
+    await Promise.all((readers ?? []).map((reader) => reader.close()));
+    await browser?.close();
+  });
 
-  /** Follows the examples' README. The page may log no error, and call no other address. */
-  async function drive(name: string, use, env = {}) {
+  async function seeEcho(reader: Reader) {
+    await reader.send('Hello there');
+    await reader.see('I know.');
+    // The reply repeats the prompt, so each is looked for in its own place.
+    await reader.see('Hello there', '[part~=prompt]');
+    await reader.see('Hello there', 'stream-message');
+  }
+
+  /**
+   * Follows the examples' README. `use` goes through the features in Chromium, where the page may
+   * log no error and call no other address. `look` then checks the screen in every browser.
+   */
+  async function drive(name: string, use, { look = seeEcho, env = {} } = {}) {
     await run(folderOf(name), 'npm', 'install');
     const server = await npmStart(folderOf(name), env);
     const page = await browser.newPage();
@@ -39,6 +57,7 @@ describe('the examples, built against the tarball', () => {
       await page.goto(server.url);
       await use(page, server);
       expect(problems).to.deep.equal([]);
+      for (const reader of readers) await reader.visit(server.url, name, look);
     } finally {
       await page.close();
       server.stop();
@@ -65,6 +84,17 @@ describe('the examples, built against the tarball', () => {
     await stop(page);
     await until(() => server.output().includes('Stopped by the user'));
   }
+
+  it("the README's snippet, as the whole of a page that Vite builds, chats", () => {
+    const { code } = snippetsIn('README.md').find(({ language }) => language === 'html')!;
+    const manifest = JSON.parse(readFileSync('examples/elements/package.json', 'utf8'));
+    manifest.scripts.build = 'vite build';
+    delete manifest.devDependencies.typescript;
+    mkdirSync(folderOf('readme'));
+    writeFileSync(path.join(folderOf('readme'), 'package.json'), JSON.stringify(manifest));
+    writeFileSync(path.join(folderOf('readme'), 'index.html'), code);
+    return drive('readme', chatWithPython);
+  });
 
   it('html: chats from one script in at most ten lines, and fetches a grammar late', () =>
     drive('html', async (page, server) => {
@@ -93,8 +123,13 @@ describe('the examples, built against the tarball', () => {
       }));
   }
 
-  it('elements: streams and stops with no session', () =>
-    drive('elements', async (page) => {
+  it('elements: streams and stops with no session', () => {
+    const look = async (reader: Reader) => {
+      await reader.click('#explain');
+      for (const words of ['before 10 again.', 'The test expects', 'build.log'])
+        await reader.see(words);
+    };
+    const use = async (page) => {
       const explain = page.getByRole('button', { name: 'Explain' });
       await page.clock.install({ time: 0 });
       await page.clock.pauseAt(3_600_000);
@@ -109,7 +144,49 @@ describe('the examples, built against the tarball', () => {
       await explain.click();
       await page.getByText('before 10 again.').waitFor();
       await page.locator('aside tool-row', { hasText: 'build.log' }).waitFor();
-    }));
+    };
+    return drive('elements', use, { look });
+  });
+
+  it('terminal: streams, runs a tool and stops, in under 150 lines of its own', async () => {
+    const files = (
+      await run(root, 'git', 'ls-files', '-co', '--exclude-standard', 'examples/terminal')
+    ).trim();
+    const source = files
+      .split('\n')
+      .map((file) => readFileSync(file, 'utf8'))
+      .join('');
+    expect(source.trimEnd().split('\n')).to.have.length.below(150);
+
+    const use = async (page, server) => {
+      const enter = async (text: string) => {
+        await page.getByLabel('Words').fill(text);
+        await page.keyboard.press('Enter');
+      };
+      const stops = [
+        () => page.getByRole('button', { name: 'Stop' }).click(),
+        () => page.keyboard.press('Escape'),
+      ];
+      for (const [index, press] of stops.entries()) {
+        await enter(`word${index} `.repeat(2000));
+        await page.getByText(`with “word${index}”: 0.`).first().waitFor();
+        expect(await page.title()).to.include('●');
+        await press();
+        await page.getByText('^C').nth(index).waitFor();
+        await until(() => server.output().split('Stopped by the user').length === index + 2);
+        expect(await page.title()).to.equal('Teletype');
+      }
+      expect(await page.evaluate(`customElements.get('agent-chat')`)).to.be.undefined;
+    };
+    const look = async (reader: Reader) => {
+      await reader.send('SendEvent', 'input');
+      await reader.see('“SendEvent”: 2.');
+      await reader.see('SendEvent', 'b');
+      await reader.see('grep SendEvent main.ts');
+      await reader.see('new SendEvent', 'samp');
+    };
+    await drive('terminal', use, { look });
+  });
 
   it("react: draws an AI SDK tool in React, and Stop reaches the model's request", async (t) => {
     let hasModelStopped = false;
@@ -139,6 +216,10 @@ describe('the examples, built against the tarball', () => {
       await until(() => hasModelStopped);
       await run(folderOf('react'), 'npm', 'run', 'build');
     };
-    await drive('react', use, { BASE_URL: `${model.url}/v1` });
+    const look = async (reader: Reader) => {
+      await reader.send('Weather in Oslo?');
+      for (const words of ['Take a coat.', 'Weather in Oslo?', 'Oslo: 18']) await reader.see(words);
+    };
+    await drive('react', use, { look, env: { BASE_URL: `${model.url}/v1` } });
   });
 });
