@@ -8,10 +8,10 @@ import { until } from './until.js';
 
 const builtCli = path.join(root, 'dist/hosts/daemon/src/bin.js');
 
-/** Runs the built command line. No real key or token of this machine reaches it. */
+/** Runs the built command line. No real key, token or proxy of this machine reaches it. */
 export function runCli(args: string[], { env = {}, cli = builtCli, nodeArgs = [] } = {}) {
-  const { ANTHROPIC_API_KEY, OPENAI_API_KEY, LIVETURN_TOKEN, NODE_TEST_CONTEXT, ...inherited } =
-    process.env;
+  const isKept = ([name]) => !/_API_KEY$|_PROXY$|^LIVETURN_TOKEN$|^NODE_TEST_CONTEXT$/i.test(name);
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(isKept));
   const child = spawn(process.execPath, [...nodeArgs, cli, ...args], {
     env: { ...inherited, ...env },
   });

@@ -97,6 +97,7 @@ export async function startModelServer(...replies: Reply[]) {
       .setHeader('access-control-allow-origin', '*')
       .setHeader('access-control-allow-headers', 'authorization, *');
     if (request.method === 'OPTIONS') return void response.end();
+    if (request.method === 'GET') return void response.writeHead(404).end();
     const body = await json(request).catch(() => undefined);
     if (!body) return;
     const record = { body, headers: request.headers, isOpen: true };

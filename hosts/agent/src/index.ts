@@ -2,10 +2,18 @@
 export { createAgent, type AgentOptions } from './runner/agent.js';
 export { withCommandLines } from './runner/command-lines.js';
 export type { Prices } from './runner/prices.js';
-export { anthropicModel } from './models/anthropic.js';
-export type { Model, ModelOptions, ModelRequest } from './models/model.js';
-export { openaiModel } from './models/openai.js';
-export { providerModels, providerNames, type ProviderName } from './models/providers.js';
+export type { News } from './runner/history.js';
+export { anthropicModel, openaiModel, openaiResponsesModel } from './models/client.js';
+export type { Cures, Model, ModelOptions, ModelRequest } from './models/model.js';
+export {
+  providerModels,
+  providerNames,
+  providerPresets,
+  type ProviderModels,
+  type ProviderName,
+  type ProviderPreset,
+} from './models/providers.js';
+export { parseQuirks, type Quirk } from './models/quirks.js';
 export { readingTools } from './tools/reading.js';
 export { clip, defineTool, type Tool, type ToolContext } from './tools/tool.js';
 export { withReview, type ReviewingEngine } from '#patch';

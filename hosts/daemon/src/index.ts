@@ -1,4 +1,5 @@
 export type { Logger } from './log.js';
+export { proxyFetch } from './proxy-fetch.js';
 export { openRedisStore, type SharedStore } from './redis/shared-hub.js';
 export { attachDaemon, type Daemon, type DaemonOptions } from './server/attach.js';
 export type { Limits } from './server/limits.js';

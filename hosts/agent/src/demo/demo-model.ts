@@ -1,6 +1,6 @@
 import { createId, type AgentEvent, type Message, type SessionInfo } from '#core';
 import { estimateTokens, summaryInstruction } from '../runner/compaction.js';
-import { sleep } from '../models/call-api.js';
+import { sleep } from '../models/client.js';
 import type { Model, ModelRequest } from '../models/model.js';
 import { commandLines, errands, scenarios, suggestedCommands } from './scenarios.js';
 import type { Beat, Scenario } from './script.js';

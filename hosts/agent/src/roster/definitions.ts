@@ -1,4 +1,6 @@
+// The agents file, and the agents that a host has without one.
 import * as v from 'valibot';
+import { parseFile } from '../parse-file.js';
 
 const price = v.pipe(v.number(), v.minValue(0));
 const count = (least: number, most: number): v.GenericSchema<number> =>
@@ -43,28 +45,15 @@ const definition = v.strictObject({
 
 export type AgentDefinition = v.InferOutput<typeof definition>;
 
-const file = v.strictObject({
-  $schema: v.optional(v.string()),
-  version: v.optional(v.literal(1, 'This liveturn reads version 1 only')),
-  agents: v.pipe(
-    v.array(definition),
-    v.minLength(1, 'Expected at least one agent'),
-    v.maxLength(100),
-  ),
-});
-
-function explain(issue: v.BaseIssue<unknown>): string {
-  const field = (v.getDotPath(issue) ?? 'the file').replace(/\.(\d+)/g, '[$1]');
-  if (issue.expected === 'never') return `${field} is not a known field.`;
-  if (issue.received === 'undefined') return `${field} is missing.`;
-  return `${field}: ${issue.message}.`;
-}
+const list = v.pipe(
+  v.array(definition),
+  v.minLength(1, 'Expected at least one agent'),
+  v.maxLength(100),
+);
 
 /** Checks the content of an agents file. An error names each field that is wrong. */
 export function parseAgents(json: unknown): AgentDefinition[] {
-  const result = v.safeParse(file, Array.isArray(json) ? { agents: json } : json);
-  if (!result.success) throw new Error(result.issues.slice(0, 10).map(explain).join('\n'));
-  const { agents } = result.output;
+  const agents = parseFile(json, 'agents', list);
   const names = agents.map(({ name }) => name.toLowerCase());
   const repeat = names.findIndex((name, index) => names.indexOf(name) < index);
   if (repeat >= 0)

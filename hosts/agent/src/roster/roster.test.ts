@@ -159,7 +159,10 @@ describe('the tools', () => {
       call('mem', { action: 'add', text: 'Tabs, not spaces.' }),
     ]);
     await send('Go');
-    expect(server.requests[1].body.system).to.include('Tabs, not spaces.');
+    await roster.memory('assistant', { action: 'add', text: 'No semicolons.' });
+    await send('Again');
+    expect(JSON.stringify(server.requests[2].body.messages.at(-1))).to.include('No semicolons.');
+    expect(server.requests[2].body.system).to.equal(server.requests[0].body.system);
     expect(await roster.memory('reviewer', { action: 'show' })).to.equal('');
   });
 

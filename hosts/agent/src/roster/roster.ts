@@ -4,6 +4,7 @@ import {
   createEngine,
   extendEngine,
   parseCommand,
+  type Choice,
   type Command,
   type Engine,
   type Runner,
@@ -14,6 +15,7 @@ import type { EngineFactory, Store } from '#hub';
 import { createAgent } from '../runner/agent.js';
 import { withCommandLines } from '../runner/command-lines.js';
 import { blankOut, promptWithoutSecrets, withoutSecrets } from '../secrets.js';
+import type { News } from '../runner/history.js';
 import { withLoops } from '../with-loops.js';
 import type { Model } from '../models/model.js';
 import { Scratchpads, type MemoryEdit } from '../tools/memory.js';
@@ -33,6 +35,11 @@ export interface RosterOptions {
   readonly store: Pick<Store, 'readNote' | 'writeNote'>;
   /** Gives the model of that name, or the host's own. It throws if the session cannot have it. */
   model(name: string | undefined, session: SessionInfo): Model;
+  /**
+   * The models that each session's picker offers, where the value '' is the host's own. It is
+   * called when a session opens and when a run starts, and nothing waits for it.
+   */
+  models?(): Promise<readonly Choice[]>;
   /** The name of a new session's workspace. It is stored with the session. */
   readonly workspace: string;
   openPlace(workspace: string): Place | Promise<Place>;
@@ -69,10 +76,13 @@ function commandWithoutSecrets(unchecked: Command, secrets: readonly string[]): 
 export function createRoster(options: RosterOptions): Roster & {
   /** Rejects, naming the field, if an agent lists a tool that a new session would not have. */
   checkTools(): Promise<void>;
+  /** Asks `models` again for each open session, after the host's provider has changed. */
+  refreshModels(): void;
 } {
   const { agents = defaultAgents } = options;
   const secrets = (): readonly string[] => options.secrets ?? [];
   const scratchpads = new Scratchpads(options.store);
+  const open = new Set<Engine>();
 
   function named(name: string | undefined): AgentDefinition {
     const agent =
@@ -117,17 +127,18 @@ export function createRoster(options: RosterOptions): Roster & {
       (tool) => agent.tools?.some((name) => isNamed(tool, name)) ?? true,
     );
 
-    async function prompt(): Promise<string> {
+    async function news(): Promise<News> {
       const hasMemory = tools.some(({ name }) => name === 'mem');
-      const notes =
-        hasMemory && (await scratchpads.use(agent.name, { action: 'show' }).catch(() => ''));
-      const sections = [
-        agent.prompt ?? basePrompt,
-        depth === 0 && patchNote,
-        notes && `Your scratchpad:\n${notes}`,
-        await review.outcomes(),
-      ];
-      return sections.filter(Boolean).join('\n\n');
+      // A store that cannot be read is no news. The scratchpad has not become empty.
+      const notes = hasMemory
+        ? await scratchpads.use(agent.name, { action: 'show' }).catch(() => undefined)
+        : undefined;
+      // One topic for each patch, so that the model hears only of the one that changed.
+      const patches = (await review.outcomes())?.split(/\n- (?=Patch #)/).slice(1) ?? [];
+      return {
+        ...(notes !== undefined && { 'Your scratchpad': notes }),
+        ...Object.fromEntries(patches.map((line) => [line.split(' (', 1)[0], line])),
+      };
     }
 
     // The session's choice of model reaches a sub-agent too, unless that has a model of its own.
@@ -136,7 +147,8 @@ export function createRoster(options: RosterOptions): Roster & {
     const model = options.model(modelName, info);
     return createAgent({
       model: agent.calls === 'commands' ? withCommandLines(model, tools) : model,
-      prompt,
+      prompt: [agent.prompt ?? basePrompt, depth === 0 && patchNote].filter(Boolean).join('\n\n'),
+      news,
       tools,
       secrets: secrets(),
       maxIterations: agent.maxIterations,
@@ -154,6 +166,25 @@ export function createRoster(options: RosterOptions): Roster & {
     if (Object.entries(info).some(differs)) engine.publish({ type: 'session.updated', info });
   }
 
+  async function offerModels(engine: Engine): Promise<void> {
+    // Without a list the session keeps the picker that it has, and the next run asks again.
+    const offered = options.models ? await options.models().catch(() => undefined) : [];
+    const { info } = engine.conversation;
+    if (!offered || !open.has(engine) || (offered.length === 0 && !info.models)) return;
+    const own = agents.find(({ name }) => name === info.agent)?.model;
+    const hosts = offered.find(({ value }) => value === '');
+    // To an agent with a model of its own, '' means that one, so the host's goes by its name.
+    const models =
+      own && hosts?.label && own !== hosts.label
+        ? [
+            { value: '', label: own },
+            { value: hosts.label },
+            ...offered.filter(({ value }) => value && value !== own),
+          ]
+        : offered;
+    describe(engine, { models });
+  }
+
   const identityOf = ({ name, accent = '' }: AgentDefinition): SessionInfo => ({
     agent: name,
     accent,
@@ -162,6 +193,7 @@ export function createRoster(options: RosterOptions): Roster & {
   return {
     agents: agents.map(({ name, description, model }) => ({ name, description, model })),
     memory,
+    refreshModels: () => open.forEach((engine) => void offerModels(engine)),
     async checkTools() {
       const place = await options.openPlace(options.workspace);
       // Tools are made for a session, so an idle one stands in.
@@ -181,8 +213,10 @@ export function createRoster(options: RosterOptions): Roster & {
     async createEngine(session) {
       const { workspace = options.workspace, agent } = session.conversation.info;
       const place = await options.openPlace(workspace);
-      const runner: Runner = (request, context) =>
-        runnerOf(named(request.info.agent), place, review, 0)(request, context);
+      const runner: Runner = (request, context) => {
+        void offerModels(review);
+        return runnerOf(named(request.info.agent), place, review, 0)(request, context);
+      };
       const review = withReview(createEngine({ ...session, runner }), place.workspace);
       // A session whose agent has left the file keeps its name, and says so when it is next used.
       const known =
@@ -195,6 +229,9 @@ export function createRoster(options: RosterOptions): Roster & {
         ...(known && identityOf(known)),
       });
 
+      open.add(review);
+      void offerModels(review);
+
       const engine = withLoops(
         extendEngine(review, {
           async dispatch(unchecked) {
@@ -205,12 +242,17 @@ export function createRoster(options: RosterOptions): Roster & {
             const identity =
               info.agent === undefined ? {} : { model: '', ...identityOf(named(info.agent)) };
             describe(review, { ...info, ...identity, ...(info.model && { model: info.model }) });
+            if (info.agent !== undefined) void offerModels(review);
             return review.recorded();
           },
         }),
       );
       return extendEngine(engine, {
         dispatch: async (command) => engine.dispatch(commandWithoutSecrets(command, secrets())),
+        close() {
+          open.delete(review);
+          engine.close();
+        },
       });
     },
   };

@@ -10,7 +10,7 @@ import {
   readingTools,
   withCommandLines,
 } from '../index.js';
-import { retryDelay } from '../models/call-api.js';
+import { retryDelay } from '../models/failures.js';
 import { chatWith, partsOf, textOf } from '../testing/chat.js';
 
 const apiKey = 'key-for-the-loopback-server';
@@ -239,7 +239,7 @@ describe('the agent', () => {
   it('waits as long as Retry-After says, backs off without it, and gives up in the end', () => {
     const delay = (status, attempt, after?) =>
       retryDelay(
-        new Response(null, { status, headers: after ? { 'retry-after': after } : {} }),
+        { message: '', status, headers: new Headers(after ? { 'retry-after': after } : {}) },
         attempt,
       );
     expect(delay(429, 0, '7')).to.equal(7000);

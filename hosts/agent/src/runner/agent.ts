@@ -1,8 +1,9 @@
+// The agent's loop: call the model, run its tools, and mend the history when a request is refused.
 import { Observable, defer } from 'rxjs';
 import {
+  addUsage,
   describeError,
   emptyConversation,
-  hasContent,
   JoinedEvents,
   reduceConversation,
   type AgentEvent,
@@ -11,25 +12,41 @@ import {
   type RunContext,
   type Runner,
   type ToolPart,
+  type Usage,
 } from '#core';
-import type { Model, ModelRequest } from '../models/model.js';
-import { secretFilter } from '../secrets.js';
+import type { Model, ModelError, ModelRequest } from '../models/model.js';
+import { meaningOf } from '../models/quirks.js';
+import { secretFilter, withoutSecrets, withoutWholeSecrets } from '../secrets.js';
 import type { Tool } from '../tools/tool.js';
-import { checkpoint, contextOf, estimateTokens, isOverflow, summaryRequest } from './compaction.js';
+import { checkpoint, contextOf, estimateTokens, summaryRequest } from './compaction.js';
+import { digest, historyFor, untold, type News, type StepMark } from './history.js';
 import { costOf, type Prices } from './prices.js';
+import {
+  refusalNotice,
+  refusedKeys,
+  sentFiles,
+  suspects,
+  withoutFiles,
+  type SentFile,
+} from './refused-files.js';
 import { runTools, type RunScope } from './run-tools.js';
 
 export interface AgentOptions {
   readonly model: Model;
-  /** The system prompt. A function is called before each model call. */
+  /**
+   * The system prompt. A function is called before each model call. A prompt that changes loses the
+   * provider's cache and the model's earlier thinking, so give what changes as `news`.
+   */
   readonly prompt?: string | (() => string | Promise<string>);
+  /** Called before each model call. Each topic whose text has changed is added to the history. */
+  readonly news?: () => News | Promise<News>;
   readonly tools?: readonly Tool[];
   /** The most model calls in one run. 40 by default. */
   readonly maxIterations?: number;
-  /** The model's context window. History is summarised at 80% of it. 128,000 by default. */
+  /** The context window. History is summarised at 80% of it. By default the model's, or 128,000. */
   readonly contextTokens?: number;
   readonly prices?: Prices;
-  /** Keys to blank out of what tools print and return, before it is shown or sent to the model. */
+  /** Keys to blank out of what tools print and return, besides the model's own. */
   readonly secrets?: readonly string[];
 }
 
@@ -44,16 +61,55 @@ export function createAgent(options: AgentOptions): Runner {
     });
 }
 
+/** What has been done about a step's refusals. It is recorded only if the model then answers. */
+interface Mending {
+  forgot?: boolean;
+  hasCompacted?: boolean;
+  /** The files that the server named, and the sets left to try where it named none. */
+  readonly named: SentFile[];
+  guesses?: SentFile[][];
+  /** Why the files were refused. */
+  reason?: string;
+}
+
+const leftOut = ({ named, guesses }: Mending): SentFile[] => [...named, ...(guesses?.[0] ?? [])];
+
+interface Draft {
+  readonly request: ModelRequest;
+  readonly mark: StepMark;
+  readonly files: readonly SentFile[];
+}
+
+function modelError(thrown: unknown): ModelError {
+  const { status, meaning, files } = Object(thrown) as ModelError;
+  const error = { ...describeError(thrown), status, files };
+  return { ...error, meaning: meaning ?? meaningOf(error) };
+}
+
+const notRun: Partial<Record<string, string>> = {
+  refusal: 'Not run, because the model refused to go on.',
+  length: 'Not run, because the reply was cut off at the token limit.',
+};
+
+/** A summary request that is itself too long is cut by half, this many times. */
+const mostHalvings = 6;
+
 class AgentRun {
   readonly #options: AgentOptions;
   readonly #history: readonly Message[];
   readonly #tools: readonly Tool[];
+  readonly #secrets: readonly string[];
   readonly #contextTokens: number;
   readonly #scope: RunScope;
   /** This run's own reply. The session's would not do for a sub-agent. */
   #own: Conversation = reduceConversation(emptyConversation, { type: 'run.started' });
   /** The reply is needed only between model calls, so its events wait until then. */
   readonly #unreduced = new JoinedEvents();
+  /** A digest of the model, the prompt and the tools, as the run began. */
+  #setup: string | undefined;
+  /** Whether the model call in hand has begun to answer. */
+  #isAnswering = false;
+  #hasToldOfTruncation = false;
 
   constructor(
     options: AgentOptions,
@@ -62,10 +118,12 @@ class AgentRun {
     send: (event: AgentEvent) => void,
   ) {
     this.#options = options;
-    this.#history = history;
     this.#tools = options.tools ?? [];
-    this.#contextTokens = options.contextTokens ?? 128_000;
-    const emit = secretFilter(options.secrets ?? [], (event) => {
+    this.#secrets = [...new Set([...(options.secrets ?? []), ...(options.model.secrets ?? [])])];
+    this.#history = withoutWholeSecrets(history, this.#secrets);
+    this.#contextTokens = options.contextTokens ?? options.model.contextTokens ?? 128_000;
+    // The page and the model get the same events, so what one does not see, neither does the other.
+    const emit = secretFilter(this.#secrets, (event) => {
       this.#unreduced.add(event);
       send(event);
     });
@@ -74,15 +132,17 @@ class AgentRun {
 
   async run(): Promise<void> {
     const { maxIterations = 40 } = this.#options;
+    const { emit } = this.#scope;
     for (let iteration = 0; iteration < maxIterations; iteration++) {
       const partsBefore = this.#reply.parts.length;
       await this.#step(iteration > 0);
-      const calls = this.#reply.parts
+      const { parts, finishReason = '', native } = this.#reply;
+      const calls = parts
         .slice(partsBefore)
         .filter((part): part is ToolPart => part.type === 'tool' && !part.providerExecuted);
-      const wantsMore =
-        calls.length > 0 || this.#reply.native?.anthropic?.stopReason === 'pause_turn';
-      if (!wantsMore) return;
+      const error = notRun[finishReason];
+      if (error) return calls.forEach(({ callId }) => emit({ type: 'tool.end', callId, error }));
+      if (calls.length === 0 && native?.anthropic?.stopReason !== 'pause_turn') return;
       await runTools(
         calls.filter(({ state }) => state === 'running'),
         this.#tools,
@@ -90,7 +150,7 @@ class AgentRun {
       );
     }
     const text = `Stopped at the limit of ${maxIterations} model calls. Send a message to go on.`;
-    this.#scope.emit({ type: 'notice', level: 'warning', topic: 'iteration-limit', text });
+    emit({ type: 'notice', level: 'warning', topic: 'iteration-limit', text });
   }
 
   get #reply(): Message {
@@ -98,56 +158,120 @@ class AgentRun {
     return this.#own.live as Message;
   }
 
-  async #request(): Promise<ModelRequest> {
-    const { prompt = '' } = this.#options;
-    const all = contextOf([...this.#history, this.#reply]);
-    return {
-      system: typeof prompt === 'string' ? prompt : await prompt(),
-      messages: all.filter(hasContent),
-      tools: this.#tools,
+  async #draft(mending: Mending): Promise<Draft> {
+    const { model, prompt = '', news } = this.#options;
+    const tools = this.#tools;
+    const secrets = this.#secrets;
+    const system = withoutWholeSecrets(
+      typeof prompt === 'string' ? prompt : await prompt(),
+      secrets,
+    );
+    const facts = withoutSecrets((await news?.()) ?? {}, secrets);
+    this.#setup ??= digest([
+      model.id,
+      system,
+      tools.map((tool) => [tool.name, tool.description, tool.parameters]),
+    ]);
+
+    const all = [...this.#history, withoutWholeSecrets(this.#reply, secrets)];
+    const refused = [...refusedKeys(all), ...leftOut(mending).map(({ key }) => key)];
+    const context = contextOf(withoutFiles(all, refused));
+    const mark = {
+      basis: digest([this.#setup, refused]),
+      ...(mending.forgot && { forgot: true }),
+      ...(untold(context, facts) && { news: untold(context, facts) }),
     };
+    const request = { system, tools, messages: historyFor(context, mark) };
+    return { request, mark, files: sentFiles(all, context) };
   }
 
+  /** One model call, asked again for as long as there is something in the history to mend. */
   async #step(followsTools: boolean): Promise<void> {
-    let request = await this.#request();
-    const isLong = estimateTokens(request) > 0.8 * this.#contextTokens;
-    if (isLong && request.messages.length > 1)
-      request = await this.#compact(request, this.#contextTokens);
-    try {
-      await this.#call(request, (event) => this.#show(event));
-    } catch (error) {
-      const { message, code } = describeError(error);
-      // After its tools' results, a model may have nothing to add.
-      if (code === 'empty' && followsTools) return;
-      if (!isOverflow(message) || request.messages.length === 1) throw error;
-      // The window is smaller than we were told, and all we know is that this much did not fit.
-      const shorter = await this.#compact(request, estimateTokens(request) / 2);
-      await this.#call(shorter, (event) => this.#show(event));
+    const mending: Mending = { named: [] };
+    for (;;) {
+      const draft = await this.#draft(mending);
+      const { request } = draft;
+      const canCompact = !mending.hasCompacted && request.messages.length > 1;
+      let window = this.#contextTokens;
+      if (!canCompact || estimateTokens(request) <= 0.8 * window) {
+        try {
+          return await this.#answer(draft, mending);
+        } catch (thrown) {
+          const error = modelError(thrown);
+          // After its tools' results, a model may have nothing to add.
+          if (error.code === 'empty' && followsTools) return;
+          if (this.#isAnswering) throw thrown;
+          if (mend(mending, error, draft, canCompact)) continue;
+          if (!canCompact || !isTooLong(error)) throw thrown;
+          // The window is smaller than we were told, and all we know is that this much did not fit.
+          window = estimateTokens(request) / 2;
+        }
+      }
+      await this.#compact(request.messages, window);
+      Object.assign(mending, { hasCompacted: true, guesses: undefined });
     }
   }
 
-  async #compact({ messages }: ModelRequest, contextTokens: number): Promise<ModelRequest> {
-    let summary = '';
-    await this.#call(summaryRequest(messages, contextTokens), (event) => {
-      if (event.type === 'message.delta' && event.kind === 'text') summary += event.delta;
-      if (event.type === 'usage' || event.type === 'notice') this.#show(event);
+  async #answer({ request, mark }: Draft, mending: Mending): Promise<void> {
+    const { emit } = this.#scope;
+    let usage: Usage = {};
+    this.#isAnswering = false;
+    const needsStep =
+      mark.news || mark.forgot || this.#reply.parts.some(({ type }) => type === 'step');
+    await this.#call(request, (event) => {
+      if (event.type === 'usage') usage = addUsage(usage, event);
+      if (this.#isAnswering || event.type === 'usage' || event.type === 'notice')
+        return this.#show(event);
+      this.#isAnswering = true;
+      for (const file of leftOut(mending)) emit(refusalNotice(file, mending.reason ?? ''));
+      if (event.type === 'message.start')
+        return emit({ ...event, native: { ...event.native, liveturn: mark } });
+      // A model need not mark its steps, but the mark needs a place.
+      if (needsStep) emit({ type: 'message.start', native: { liveturn: mark } });
+      this.#show(event);
     });
+    if (usage.inputTokens) this.#showContext(usage.inputTokens + (usage.outputTokens ?? 0));
+  }
+
+  async #compact(messages: readonly Message[], window: number, halvings = 0): Promise<void> {
+    let summary = '';
+    try {
+      await this.#call(summaryRequest(messages, window), (event) => {
+        if (event.type === 'message.delta' && event.kind === 'text') summary += event.delta;
+        if (event.type === 'usage' || event.type === 'notice') this.#show(event);
+      });
+    } catch (thrown) {
+      if (halvings === mostHalvings || !isTooLong(modelError(thrown))) throw thrown;
+      const sent = estimateTokens(summaryRequest(messages, window));
+      return this.#compact(messages, sent / 2, halvings + 1);
+    }
     if (!summary.trim())
       throw new Error('The history is too long, and the model gave no summary of it.');
     this.#scope.emit(checkpoint(summary.trim()));
-    return this.#request();
+    this.#showContext(estimateTokens((await this.#draft({ named: [] })).request));
+  }
+
+  #showContext(used: number): void {
+    const context = { used: Math.round(used), size: this.#contextTokens };
+    this.#scope.emit({ type: 'session.updated', info: { context } });
   }
 
   #show(event: AgentEvent): void {
-    const { prices } = this.#options;
+    const { model, prices = model.prices } = this.#options;
     const { emit } = this.#scope;
-    if (event.type === 'usage' && prices && !event.cost)
+    if (event.type === 'notice' && event.topic === 'truncation') {
+      if (!this.#hasToldOfTruncation) emit(event);
+      this.#hasToldOfTruncation = true;
+    } else if (event.type === 'usage' && prices && !event.cost) {
       emit({ ...event, cost: costOf(event, prices) });
-    else if (event.type !== 'tool.start' || event.providerExecuted) emit(event);
-    else emit({ kind: this.#tools.find(({ name }) => name === event.name)?.kind, ...event });
+    } else if (event.type === 'tool.start' && !event.providerExecuted) {
+      emit({ kind: this.#tools.find(({ name }) => name === event.name)?.kind, ...event });
+    } else {
+      emit(event);
+    }
   }
 
-  /** One model call. It rejects if that fails. */
+  /** One request. It rejects if that fails. */
   #call(request: ModelRequest, onEvent: (event: AgentEvent) => void): Promise<void> {
     const { signal } = this.#scope;
     signal.throwIfAborted();
@@ -159,4 +283,33 @@ class AgentRun {
       throw Object.assign(new Error('The model stopped before it had finished.'), event.error);
     });
   }
+}
+
+const isTooLong = ({ meaning }: ModelError): boolean =>
+  meaning === 'overflow' || meaning === 'too-large';
+
+/** Leaves thinking or a file out of the next draft. Returns false if neither could help. */
+function mend(
+  mending: Mending,
+  error: ModelError,
+  { request, files }: Draft,
+  canCompact: boolean,
+): boolean {
+  if (error.meaning === 'stale-thinking') return !mending.forgot && (mending.forgot = true);
+  // Where the server does not say what is too large, the greater part of the request is suspected.
+  const fileLength = files.reduce((total, { part }) => total + part.url.length, 0);
+  const isMostlyFiles = fileLength > 3 * estimateTokens(request);
+  const mayBeFiles =
+    error.meaning === 'too-large' && (!canCompact || isMostlyFiles || mending.guesses);
+  if (error.meaning !== 'file' && !mayBeFiles) return false;
+
+  mending.reason ??= error.message;
+  const named = files.filter(({ part }) => error.files?.includes(part));
+  if (named.length > 0) {
+    mending.named.push(...named);
+    mending.guesses = undefined;
+    return true;
+  }
+  mending.guesses = mending.guesses?.slice(1) ?? suspects(files, error);
+  return mending.guesses.length > 0;
 }

@@ -15,10 +15,10 @@ function instructions(tools: readonly Tool[]): string {
 /** Gives tools to a model without native tool calling, as `/name` lines that it writes. */
 export function withCommandLines(model: Model, allTools: readonly Tool[]): Model {
   const tools = allTools.filter(({ command }) => command);
-  if (tools.length === 0) return (request, context) => model({ ...request, tools: [] }, context);
   const names = tools.map(({ name }) => name);
 
-  return (request, context) => {
+  const call: Model = (request, context) => {
+    if (tools.length === 0) return model({ ...request, tools: [] }, context);
     // A request that offers no tools, such as for a summary, must not get any.
     if (request.tools.length === 0) return model(request, context);
     const written = new Map<string, Tool['command']>();
@@ -39,4 +39,5 @@ export function withCommandLines(model: Model, allTools: readonly Tool[]): Model
       map(withToolInput),
     );
   };
+  return Object.assign(call, model, { id: `${model.id} with command lines` });
 }

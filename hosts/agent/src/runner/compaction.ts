@@ -99,6 +99,3 @@ export function summaryRequest(messages: readonly Message[], contextTokens: numb
   const fits = Math.floor((transcript.length * 0.75 * contextTokens) / tokensIn(transcript));
   return { system: summaryInstruction, messages: [userMessage(clip(transcript, fits))], tools: [] };
 }
-
-export const isOverflow = (message: string): boolean =>
-  /prompt is too long|context.{0,12}(length|window|size|limit)|too many tokens/i.test(message);

@@ -17,7 +17,23 @@ describe('flags', () => {
     expect(parseFlags(flags, { OPENAI_API_KEY: 'key\r\n' }).provider.apiKey).to.equal('key');
   });
 
+  it('need only the name of a preset and its usual key', () => {
+    const env = { GEMINI_API_KEY: 'g', OPENROUTER_API_KEY: 'r', OPENAI_API_KEY: 'o' };
+    const keyOf = (...flags) => parseFlags(['--provider', ...flags], env).provider.apiKey;
+    expect(['gemini', 'openrouter', 'ollama'].map((name) => keyOf(name))).to.deep.equal([
+      'g',
+      'r',
+      undefined,
+    ]);
+    expect(keyOf('openai-responses', '--model=m')).to.equal('o');
+  });
+
   const mistakes = {
+    '--provider gemini': 'Set GEMINI_API_KEY',
+    '--provider openai-responses --model m': 'Set OPENAI_API_KEY',
+    '--provider ollama --timeout soon': '--timeout is a number',
+    '--provider ollama --context-tokens 64k': '--context-tokens is a number',
+    '--provider ollama --prices 3': 'two to four numbers',
     '--port 70000': '0 to 65535',
     '--data=': '--data needs a value',
     '--model m': 'need --provider',

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { providerNames, type ProviderName } from '#agent';
+import { providerNames, providerPresets, type Prices, type ProviderName } from '#agent';
 import { normalizeOrigin } from '../server/guard.js';
 
 export const usualPort = 4680;
@@ -11,10 +11,21 @@ export const help = `Usage: liveturn [options]
 
 Starts the daemon and prints the address to open. With no provider, a scripted demo answers.
 
-  --provider NAME        anthropic or openai (also Ollama, llama.cpp and OpenRouter). The key
-                         comes from ANTHROPIC_API_KEY or OPENAI_API_KEY
-  --model NAME           the provider's model
+  --provider NAME        whose model answers. Each takes its key from the environment:
+                           anthropic         ANTHROPIC_API_KEY
+                           openai-responses  OPENAI_API_KEY
+                           openai            OPENAI_API_KEY; also any Chat Completions server
+                           gemini            GEMINI_API_KEY
+                           openrouter        OPENROUTER_API_KEY
+                           ollama            needs none
+  --model NAME           the provider's model; gemini, openrouter and ollama have a default
   --base-url URL         another server for that provider's API, ending in /v1
+  --context-tokens N     the model's context window (default: as the provider lists it, or 128000)
+  --timeout SECONDS      how long the model may be silent; 0 is for ever (default: 300)
+  --prices IN,OUT[,CACHE_READ[,CACHE_WRITE]]
+                         the model's prices, in USD per million tokens
+  --quirks FILE          more rows for the table of what servers refuse, as JSON
+
   --agents FILE          named agents, as JSON
   --tools FILE           more tools: a JavaScript module whose default export is a list of them
   --acp "COMMAND"        front an Agent Client Protocol agent instead
@@ -31,16 +42,23 @@ Starts the daemon and prints the address to open. With no provider, a scripted d
   -v, --version
   -h, --help
 
-LIVETURN_TOKEN, if set, replaces the token in the data folder.
+LIVETURN_TOKEN, if set, replaces the token in the data folder. Requests to the model honour
+HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
 `;
 
 export class UsageError extends Error {}
 
 export interface Provider {
   readonly provider: ProviderName;
-  readonly model: string;
+  /** Absent for the first one that a local server has. */
+  readonly model: string | undefined;
   readonly baseUrl: string | undefined;
   readonly apiKey: string | undefined;
+  readonly keyVariable: string;
+  readonly contextTokens: number | undefined;
+  readonly timeoutMs: number | undefined;
+  readonly prices: Prices | undefined;
+  readonly quirksFile: string | undefined;
 }
 
 export interface Settings {
@@ -66,6 +84,10 @@ const options = {
   provider: text,
   model: text,
   'base-url': text,
+  'context-tokens': text,
+  timeout: text,
+  prices: text,
+  quirks: text,
   agents: text,
   tools: text,
   acp: text,
@@ -84,29 +106,72 @@ const options = {
 
 type Values = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'];
 
-function providerOf(
-  { provider, model, 'base-url': baseUrl, acp }: Values,
-  env: NodeJS.ProcessEnv,
-): Provider | undefined {
+const providerFlags = [
+  'model',
+  'base-url',
+  'context-tokens',
+  'timeout',
+  'prices',
+  'quirks',
+] as const;
+
+function numberOf(
+  flag: string,
+  text: string | undefined,
+  least: number,
+  most: number,
+): number | undefined {
+  if (text === undefined) return undefined;
+  if (Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new Error(`--${flag} is a number from ${least} to ${most}, not "${text}".`);
+}
+
+function pricesOf(text: string | undefined): Prices | undefined {
+  if (text === undefined) return undefined;
+  if (!/^\d*\.?\d+(, ?\d*\.?\d+){1,3}$/.test(text.trim()))
+    throw new Error(`--prices is two to four numbers, such as 3,15,0.3,3.75, not "${text}".`);
+  const [input = 0, output = 0, cachedInput, cacheWrite] = text.split(',').map(Number);
+  return { input, output, cachedInput, cacheWrite };
+}
+
+function providerOf(values: Values, env: NodeJS.ProcessEnv): Provider | undefined {
+  const { provider, 'base-url': baseUrl } = values;
   if (provider === undefined) {
-    if (model ?? baseUrl) throw new Error('--model and --base-url need --provider.');
+    const stray = providerFlags.find((name) => values[name] !== undefined);
+    if (stray) throw new Error(`--${stray} and the other flags of a model need --provider.`);
     return undefined;
   }
   const name = provider.toLowerCase() as ProviderName;
   if (!providerNames.includes(name)) {
     throw new Error(`--provider is ${providerNames.join(' or ')}, not "${provider}".`);
   }
-  if (acp !== undefined) throw new Error('Give --provider or --acp, not both.');
-  if (!model) throw new Error('--provider needs --model.');
+  if (values.acp !== undefined) throw new Error('Give --provider or --acp, not both.');
+  const { keyVariables, isLocal, model: usualModel } = providerPresets[name];
+  const model = values.model ?? usualModel;
+  if (!model && !isLocal) throw new Error('--provider needs --model.');
   if (baseUrl !== undefined && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
     throw new Error(
       '--base-url must be an http or https address, such as http://127.0.0.1:11434/v1.',
     );
   }
-  const variable = `${name.toUpperCase()}_API_KEY`;
-  const apiKey = env[variable]?.trim() || undefined;
-  if (!apiKey && !baseUrl) throw new Error(`Set ${variable} to use --provider ${name}.`);
-  return { provider: name, model, baseUrl, apiKey };
+  const keyVariable = keyVariables.find((known) => env[known]?.trim()) ?? keyVariables[0] ?? '';
+  const apiKey = env[keyVariable]?.trim() || undefined;
+  if (!apiKey && !baseUrl && !isLocal)
+    throw new Error(`Set ${keyVariable} to use --provider ${name}.`);
+  if (apiKey && /[^ -~]/.test(apiKey))
+    throw new Error(`${keyVariable} holds a character that no key has; copy the key again.`);
+  const seconds = numberOf('timeout', values.timeout, 0, 86_400);
+  return {
+    provider: name,
+    model,
+    baseUrl,
+    apiKey,
+    keyVariable,
+    contextTokens: numberOf('context-tokens', values['context-tokens'], 1000, 100_000_000),
+    timeoutMs: seconds === undefined ? undefined : seconds * 1000,
+    prices: pricesOf(values.prices),
+    quirksFile: values.quirks,
+  };
 }
 
 function portOf(port: string | undefined): number | undefined {

@@ -6,29 +6,37 @@ import {
   demoModel,
   demoWelcome,
   parseAgents,
+  parseQuirks,
   providerModels,
+  providerPresets,
   type AgentDefinition,
+  type Cures,
   type Model,
+  type ProviderModels,
   type Roster,
   type Store,
   type ToolSource,
 } from '#agent';
 import { keysIn } from '../keys.js';
 import { logToStderr as log } from '../log.js';
+import { proxyFetch } from '../proxy-fetch.js';
 import { readText } from '../read-text.js';
-import type { Settings } from './flags.js';
+import type { Provider, Settings } from './flags.js';
 import { createPlaces, demoWorkspace } from './places.js';
 
 const unusable = (file: string | undefined, flag: string, cause: unknown): Error =>
   new Error(`${file} cannot be used for ${flag}.\n${describeError(cause).message}`, { cause });
 
-export function readAgents(file: string): AgentDefinition[] {
+function readJson<Value>(file: string, flag: string, parse: (json: unknown) => Value): Value {
   try {
-    return parseAgents(JSON.parse(readText(file)));
+    return parse(JSON.parse(readText(file)));
   } catch (cause) {
-    throw unusable(file, '--agents', cause);
+    throw unusable(file, flag, cause);
   }
 }
+
+export const readAgents = (file: string): AgentDefinition[] =>
+  readJson(file, '--agents', parseAgents);
 
 const isToolSource = (entry: Partial<Record<string, unknown>> | null): boolean =>
   typeof entry === 'function' ||
@@ -61,15 +69,53 @@ function scriptedModel(_name: string | undefined, { workspace, model }: SessionI
   return demoModel();
 }
 
-/** The reference agent, on the model and the folder that the flags name. */
+function curesFor({ provider, keyVariable }: Provider): Cures {
+  const isOllama = provider === 'ollama';
+  return {
+    key: `set ${keyVariable} to a valid key and start liveturn again`,
+    model: `${isOllama ? 'fetch it with "ollama pull", or ' : ''}choose another in the model picker or with --model`,
+    address: `${isOllama ? 'start it with "ollama serve"' : 'check that the server is running'}, and that --base-url is right`,
+    timeout: 'allow it longer with --timeout SECONDS',
+    context: 'give liveturn the same number with --context-tokens',
+  };
+}
+
+/** The provider's models, and the name of the one that a new session gets. */
+async function modelsOf(provider: Provider): Promise<{ name: string; models: ProviderModels }> {
+  const { quirksFile, baseUrl = providerPresets[provider.provider].baseUrl } = provider;
+  const options = {
+    ...provider,
+    quirks: quirksFile === undefined ? [] : readJson(quirksFile, '--quirks', parseQuirks),
+    cures: curesFor(provider),
+    fetch: proxyFetch(),
+  };
+  async function firstInstalled(): Promise<string> {
+    const { host } = new URL(baseUrl);
+    const choices = await providerModels({ ...options, model: '' })
+      .list()
+      .catch((cause: unknown) => {
+        const { code, message } = describeError(cause);
+        const sentence = `The server at ${host} gave no list of its models; ${options.cures.address}.`;
+        throw new Error(code === 'proxy' ? message : sentence, { cause });
+      });
+    const first = choices.find(({ value }) => value);
+    if (first) return first.value;
+    throw new Error(`The server at ${host} has no models; fetch one with "ollama pull".`);
+  }
+  const name = provider.model ?? (await firstInstalled());
+  return { name, models: providerModels({ ...options, model: name }) };
+}
+
+/** The reference agent, on the model and the folder that the flags name, and that model's name. */
 export async function ownAgents(
   settings: Settings,
   agents: readonly AgentDefinition[] | undefined,
   store: Store,
   token: string,
-): Promise<Roster> {
+): Promise<{ roster: Roster; label: string }> {
   const { provider, agentsFile, toolsFile } = settings;
   const workspace = provider ? settings.workspace : demoWorkspace;
+  const { name = 'Scripted demo', models } = provider ? await modelsOf(provider) : {};
   const openPlace = createPlaces(settings, log);
   // Opening mends a write that a kill cut in half, and that should not wait for a visitor.
   await openPlace(workspace);
@@ -79,7 +125,8 @@ export async function ownAgents(
     store,
     workspace,
     openPlace,
-    model: provider ? providerModels(provider) : scriptedModel,
+    model: models ?? scriptedModel,
+    models: models?.list,
     secrets: [token, ...keysIn(process.env)],
     welcome: provider ? undefined : demoWelcome({ withCommands: !agents }),
   });
@@ -88,5 +135,5 @@ export async function ownAgents(
       throw unusable(agentsFile, '--agents', cause);
     });
   }
-  return roster;
+  return { roster, label: name };
 }

@@ -58,12 +58,8 @@ async function answererFor(
     const { acpBridge } = await import('../acp/bridge.js');
     return { label: 'ACP agent', ...acpBridge(settings.acp, settings.workspace, store) };
   }
-  const roster = await ownAgents(settings, agents, store, token);
-  return {
-    label: settings.provider?.model ?? 'Scripted demo',
-    createEngine: roster.createEngine,
-    roster,
-  };
+  const { roster, label } = await ownAgents(settings, agents, store, token);
+  return { label, createEngine: roster.createEngine, roster };
 }
 
 async function listen(server: Server, host: string, port: number | undefined): Promise<number> {

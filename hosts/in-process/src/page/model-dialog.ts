@@ -1,4 +1,5 @@
 import { html } from 'lit';
+import { providerPresets } from '#agent';
 import { askUser } from '#workbench';
 import type { ModelChoice } from '../service.js';
 
@@ -7,7 +8,8 @@ export async function askForModel(
   last: ModelChoice | undefined,
 ): Promise<ModelChoice | 'demo' | undefined> {
   const chosen = last?.provider ?? 'demo';
-  const names = { demo: 'Scripted demo', anthropic: 'Anthropic', openai: 'OpenAI or compatible' };
+  const labels = Object.entries(providerPresets).map(([name, { label }]) => [name, label]);
+  const names = [['demo', 'Scripted demo'], ...labels];
   const onProvider = ({ target }: Event): void => {
     const { form, value } = target as HTMLSelectElement;
     form?.querySelector('fieldset')?.toggleAttribute('disabled', value === 'demo');
@@ -15,7 +17,7 @@ export async function askForModel(
   const body = html`<label>
       Provider
       <select name="provider" @change=${onProvider}>
-        ${Object.entries(names).map(([value, name]) => html`<option value=${value} ?selected=${value === chosen}>${name}</option>`)}
+        ${names.map(([value, name]) => html`<option value=${value} ?selected=${value === chosen}>${name}</option>`)}
       </select>
     </label>
     <fieldset ?disabled=${chosen === 'demo'}>

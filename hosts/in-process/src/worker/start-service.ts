@@ -8,11 +8,19 @@ import {
   demoWelcome,
   providerModels,
   sampleProject,
-  type Model,
+  type ProviderModels,
 } from '#agent';
 import type { About, Service } from '../service.js';
 import { openBrowserWorkspace } from '../workspace/index.js';
 import { openBrowserStore } from '#hub';
+
+const cures = {
+  key: 'enter a valid key under Model',
+  model: 'choose another in the model picker or under Model',
+  address: 'check the address under Model, and that the server is running and allows this page',
+  timeout: 'try again, or choose a faster model',
+  context: 'start a new session',
+};
 
 export interface Running {
   readonly service: Service;
@@ -24,7 +32,9 @@ export interface Running {
 export async function startService(): Promise<Running> {
   const store = await openBrowserStore('liveturn-sessions');
   const workspace = await openBrowserWorkspace('liveturn-workspace', sampleProject);
-  let chosen: { label: string; model(name?: string): Model } | undefined;
+  let chosen: { label: string; model: ProviderModels } | undefined;
+  /** Every key that the user has given, since a file may still hold an earlier one. */
+  const secrets: string[] = [];
 
   const roster = createRoster({
     store,
@@ -32,6 +42,8 @@ export async function startService(): Promise<Running> {
     openPlace: () => ({ workspace }),
     // A browser cannot run commands, nor see where a redirect leads.
     welcome: demoWelcome({ missingTools: ['exec', 'fetch'], withCommands: true }),
+    secrets,
+    models: async () => chosen?.model.list() ?? [],
     model(name) {
       if (chosen) return chosen.model(name);
       if (!name || name === 'demo') return demoModel();
@@ -61,7 +73,9 @@ export async function startService(): Promise<Running> {
       });
     },
     async useModel(choice) {
-      chosen = choice && { label: choice.model, model: providerModels(choice) };
+      chosen = choice && { label: choice.model, model: providerModels({ ...choice, cures }) };
+      if (choice?.apiKey) secrets.push(choice.apiKey);
+      roster.refreshModels();
       return about();
     },
   };
