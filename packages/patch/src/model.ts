@@ -21,6 +21,10 @@ export interface Hunk {
   readonly header: string;
   readonly range: HunkRange | undefined;
   readonly lines: PatchLine[];
+  /** Set in a `*** Begin Patch` envelope: the lines of the file, if any, that the hunk lies below. */
+  readonly anchors?: readonly string[];
+  /** The envelope says that the hunk reaches the end of the file. */
+  endsFile?: boolean;
 }
 
 export type FileAction = 'edit' | 'create' | 'delete' | 'rename' | 'copy';

@@ -1,4 +1,5 @@
-import { describeSides, readGitNames, readName } from './file-names.js';
+import { anchorsOf, readEnvelopeLine, type EnvelopeLine } from './envelope.js';
+import { describeSides, prefixesOf, readGitNames, readName, type Prefixes } from './file-names.js';
 import type { FilePatch, Hunk, HunkRange, LineKind, PatchLine } from './model.js';
 
 const rangePattern = /^@@+ *-(\d+)(?:, ?(\d+))? +\+(\d+)(?:, ?(\d+))?/;
@@ -31,7 +32,8 @@ const kindByMarker: Record<string, LineKind> = { ' ': 'context', '+': 'added', '
 const separator = /^(diff -|Index: |={20,}$|index [\da-f]+\.\.[\da-f]+)/;
 
 /**
- * Reads a unified or git diff piece by piece. It never throws and never trusts a hunk's counts.
+ * Reads a unified diff, a git diff or a `*** Begin Patch` envelope piece by piece. It never throws
+ * and never trusts a hunk's counts.
  * `files`, their hunks and their lines only ever grow at the end, so a view can draw what is new.
  */
 export class PatchParser {
@@ -50,6 +52,16 @@ export class PatchParser {
   #gitFile: FilePatch | undefined;
   /** Headers end in CRLF, so the patch's own line ends say nothing about the file's. */
   #crlfHeaders = false;
+  #gitNames = '';
+  #prefixes: Prefixes | undefined;
+  /** The current file was named by a line of an envelope. */
+  #isEnvelopeFile = false;
+  #isEnvelopeOpen = false;
+
+  /** Whether an envelope has begun and not ended. */
+  get isEnvelopeOpen(): boolean {
+    return this.#isEnvelopeOpen;
+  }
 
   /** The line that is still arriving, if it is certain to belong to the current hunk. */
   get partialLine(): PatchLine | undefined {
@@ -90,7 +102,9 @@ export class PatchParser {
   /** Returns how many of the waiting lines it used: none while it needs to see more. */
   #readWaiting(atEnd: boolean): number {
     const [line = '', second, third] = this.#waiting;
-    if (line.startsWith('--- ')) {
+    // Only an envelope's own lines end its hunks.
+    const mayBeHeader = !(this.#isEnvelopeFile && this.#hunk);
+    if (mayBeHeader && line.startsWith('--- ')) {
       if (second === undefined && !atEnd) return 0;
       if (second?.startsWith('+++ ')) {
         // In a hunk, the pair may also replace a line that starts with `-- ` by one with `++ `.
@@ -100,7 +114,7 @@ export class PatchParser {
           return 2;
         }
       }
-    } else if (this.#hunk && withoutCr(line) === '-- ') {
+    } else if (mayBeHeader && this.#hunk && withoutCr(line) === '-- ') {
       // `git format-patch` signs off with this line and its version.
       if (second === undefined && !atEnd) return 0;
       if (/^\d+\.\d+/.test(second ?? '')) {
@@ -115,15 +129,25 @@ export class PatchParser {
   #readLine(raw: string): void {
     const line = withoutCr(raw);
     const kind = kindByMarker[line.charAt(0)];
-    if (line === '') {
+    const envelopeLine = line.startsWith('***') && readEnvelopeLine(line);
+    if (envelopeLine) {
+      this.#crlfHeaders = line !== raw;
+      this.#readEnvelopeLine(envelopeLine);
+    } else if (line === '') {
       if (this.#hunk) this.#blankLines++;
     } else if (kind && this.#hunk) {
       this.#addLine(kind, raw.slice(1));
     } else if (line.startsWith('@@')) {
       this.#crlfHeaders = line !== raw;
       this.#openHunk(line);
+    } else if (this.#isEnvelopeFile && !line.startsWith('\\ ')) {
+      if (!this.#hunk) this.#openHunk('');
+      this.#addLine(kind ?? 'unmarked', kind ? raw.slice(1) : raw);
     } else if (line.startsWith('diff --git ')) {
-      this.#gitFile = this.#openFile(describeSides(...readGitNames(line.slice(11).trim())));
+      const names = readGitNames(line.slice(11).trim());
+      this.#gitNames = names.join();
+      this.#prefixes = prefixesOf(...names, true);
+      this.#gitFile = this.#openFile(describeSides(...names, this.#prefixes));
     } else if (/^diff --(cc|combined) /.test(line)) {
       const path = readName(line.replace(/^diff \S+/, ''));
       this.#gitFile = this.#openFile({ action: 'edit', path, unsupported: 'merge' });
@@ -138,6 +162,23 @@ export class PatchParser {
       else this.#addLine('unmarked', raw);
     } else {
       this.#readOutsideHunk(kind, raw);
+    }
+  }
+
+  #readEnvelopeLine(line: EnvelopeLine): void {
+    const file = this.#file;
+    if (line.type === 'file') {
+      this.#openFile({ action: line.action, path: line.path });
+      this.#isEnvelopeFile = true;
+    } else if (line.type === 'move') {
+      if (file?.action !== 'edit' || file.path === line.path) return;
+      Object.assign(file, { action: 'rename', from: file.path, path: line.path });
+    } else if (line.type === 'end-of-file') {
+      if (this.#hunk) this.#hunk.endsFile = true;
+      this.#closeHunk();
+    } else {
+      this.#isEnvelopeOpen = line.type === 'begin';
+      this.#closeFile();
     }
   }
 
@@ -156,11 +197,17 @@ export class PatchParser {
   }
 
   #readSides(oldLine: string, newLine: string): void {
-    const sides = describeSides(readName(oldLine.slice(4)), readName(newLine.slice(4)));
+    // Some models repeat, in a diff's way, the name that the envelope has given.
+    if (this.#isEnvelopeFile) return;
+    const names = [readName(oldLine.slice(4)), readName(newLine.slice(4))] as const;
+    this.#prefixes = prefixesOf(...names) ?? this.#prefixes;
+    const sides = describeSides(...names, this.#prefixes);
     const file = this.#gitFile;
     const saysWhatHappens = file && (file.action !== 'edit' || file.mode !== undefined);
+    const repeatsGitNames = names.join() === this.#gitNames;
     // A header that needs no hunks, such as a rename, may be followed by another file's plain diff.
-    if (!file || (saysWhatHappens && !sameFile(sides.path, file.path))) this.#openFile(sides);
+    if (!file || (saysWhatHappens && !repeatsGitNames && !sameFile(sides.path, file.path)))
+      this.#openFile(sides);
     else if (file.action === 'edit') Object.assign(file, sides);
     this.#gitFile = undefined;
   }
@@ -174,7 +221,7 @@ export class PatchParser {
 
   #openFile(header: Pick<FilePatch, 'action' | 'path' | 'from' | 'unsupported'>): FilePatch {
     const file = { ...header, hunks: [], added: 0, removed: 0 };
-    this.#closeHunk();
+    this.#closeFile();
     this.#file = file;
     this.files.push(file);
     return file;
@@ -184,13 +231,16 @@ export class PatchParser {
     const file = this.#file ?? this.#openFile({ action: 'edit', path: '' });
     if (header.startsWith('@@@')) file.unsupported = 'merge';
     this.#closeHunk();
-    this.#hunk = { header, range: readRange(header), lines: [] };
+    const range = readRange(header);
+    const anchors = this.#isEnvelopeFile && anchorsOf(range ? '' : header, file.hunks.at(-1));
+    this.#hunk = { header, range, lines: [], ...(anchors && { anchors }) };
     file.hunks.push(this.#hunk);
   }
 
   #closeFile(): void {
     this.#closeHunk();
     this.#file = undefined;
+    this.#isEnvelopeFile = false;
   }
 
   #closeHunk(): void {

@@ -1,6 +1,6 @@
 import { hunkBody } from './hunk-body.js';
 import type { FilePatch } from './model.js';
-import { parsePatch } from './parser.js';
+import { PatchParser } from './parser.js';
 import { normalizePath } from './paths.js';
 import type { NumberedHunk } from './place-hunks.js';
 import { Refusal } from './refusal.js';
@@ -26,7 +26,16 @@ export function chooseSections(patch: string, leaveOut: readonly PatchPart[]): S
   if (patch.split('\n', limits.lines + 1).length > limits.lines) {
     throw new Refusal('too-large', `The patch has more than ${limits.lines} lines.`);
   }
-  const files = parsePatch(patch);
+  const parser = new PatchParser();
+  parser.write(patch);
+  parser.end();
+  const { files } = parser;
+  if (parser.isEnvelopeOpen) {
+    throw new Refusal(
+      'malformed',
+      'The patch has no "*** End Patch", so it may have been cut off.',
+    );
+  }
   if (files.length === 0) throw new Refusal('no-file-named', 'No file named: this is not a diff.');
   if (files.length > limits.files) {
     throw new Refusal('too-large', `The patch has more than ${limits.files} files.`);

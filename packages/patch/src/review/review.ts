@@ -14,7 +14,15 @@ import {
   type PatchCommand,
   type RunContext,
 } from '#core';
-import { createPatch, normalizePath, type FileChange, type Workspace } from '../index.js';
+import {
+  createPatch,
+  normalizePath,
+  parsePatch,
+  planPatch,
+  Refusal,
+  type FileChange,
+  type Workspace,
+} from '../index.js';
 import { findPatches } from './find-patches.js';
 import { isApplied, Ledger } from './ledger.js';
 import { describePatch, describePatches } from './outcomes.js';
@@ -25,6 +33,13 @@ function inStyleOfFile({ before, after }: FileChange): string | null {
   const isCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
   const text = isCrlf ? after.replace(/\r?\n/g, '\r\n') : after;
   return before.startsWith('\uFEFF') ? text.replace(/^\uFEFF?/, '\uFEFF') : text;
+}
+
+async function patchOf(change: FileChange): Promise<string> {
+  const path = normalizePath(change.path);
+  const text = await createPatch({ ...change, path, after: inStyleOfFile(change) });
+  if (text === '') throw new Error(`${path} already has this content.`);
+  return text;
 }
 
 const wordsOf = (text: string): string => text.replace(/\s+/g, ' ').trim();
@@ -42,15 +57,18 @@ export interface Verdict {
 
 /** An engine that also reviews, applies and undoes patches. */
 export interface ReviewingEngine extends Engine {
-  /** Puts a tool's change up for review, and waits for what becomes of it. Rejects on Stop. */
-  propose(change: FileChange, proposer: Proposer): Promise<Verdict>;
+  /**
+   * Puts a tool's change, or the text of a patch, up for review, and waits for what becomes of it.
+   * Rejects on Stop, and at once if a patch does not fit the files.
+   */
+  propose(change: FileChange | string, proposer: Proposer): Promise<Verdict>;
   /** The present state of the session's patches, to add to each request to the model. */
   outcomes(): Promise<string | undefined>;
 }
 
 export function withReview(engine: Engine, workspace: Workspace): ReviewingEngine {
   const patches = workspace.write !== undefined;
-  const review = new Review(engine, new Ledger(engine, workspace), patches);
+  const review = new Review(engine, workspace);
   const extended = extendEngine(engine, {
     status: engine.status.pipe(
       map((status) => ({ ...status, capabilities: { ...status.capabilities, patches } })),
@@ -59,7 +77,7 @@ export function withReview(engine: Engine, workspace: Workspace): ReviewingEngin
     close: () => review.close(),
   });
   return Object.assign(extended, {
-    propose: (change: FileChange, proposer: Proposer) => review.propose(change, proposer),
+    propose: (change: FileChange | string, proposer: Proposer) => review.propose(change, proposer),
     outcomes: () => review.outcomes(),
   });
 }
@@ -68,6 +86,7 @@ export function withReview(engine: Engine, workspace: Workspace): ReviewingEngin
 class Review {
   readonly #engine: Engine;
   readonly #ledger: Ledger;
+  readonly #workspace: Workspace;
   readonly #canWrite: boolean;
   readonly #searched = new WeakSet<Part>();
   /** The ids of the patches that were found since the session was opened. */
@@ -75,11 +94,12 @@ class Review {
   #lastStep: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
-  constructor(engine: Engine, ledger: Ledger, canWrite: boolean) {
+  constructor(engine: Engine, workspace: Workspace) {
     this.#engine = engine;
-    this.#ledger = ledger;
-    this.#canWrite = canWrite;
-    this.#inBackground(() => ledger.recover());
+    this.#workspace = workspace;
+    this.#ledger = new Ledger(engine, workspace);
+    this.#canWrite = workspace.write !== undefined;
+    this.#inBackground(() => this.#ledger.recover());
     engine.events.subscribe((event) => this.#follow(event));
   }
 
@@ -105,11 +125,9 @@ class Review {
     await this.#engine.recorded();
   }
 
-  async propose(change: FileChange, { callId, ask, signal }: Proposer): Promise<Verdict> {
+  async propose(change: FileChange | string, { callId, ask, signal }: Proposer): Promise<Verdict> {
     this.#requireWriting();
-    const path = normalizePath(change.path);
-    const text = await createPatch({ ...change, path, after: inStyleOfFile(change) });
-    if (text === '') throw new Error(`${path} already has this content.`);
+    const text = typeof change === 'string' ? await this.#fitting(change) : await patchOf(change);
     signal.throwIfAborted();
 
     const { id, number } = this.#ledger.add({
@@ -118,7 +136,8 @@ class Review {
       messageId: this.#engine.conversation.live?.id,
     });
     // The ask marks the call as waiting, and lets any view that knows asks answer for the patch.
-    const title = `Apply patch #${number} to ${path}`;
+    const paths = new Set(parsePatch(text).map(({ path }) => path));
+    const title = `Apply patch #${number} to ${[...paths].join(', ')}`;
     const answer: Answer = this.#allowsAll
       ? { approved: true }
       : await ask({ id, kind: 'approval', callId, title, diffs: [{ patch: text }] });
@@ -130,6 +149,13 @@ class Review {
     signal.throwIfAborted();
     const patch = this.#ledger.get(id);
     return { patch, message: describePatch(patch) };
+  }
+
+  /** The model hears of a patch that cannot apply without the user having to review it first. */
+  async #fitting(patch: string): Promise<string> {
+    const plan = await planPatch(patch, (path) => this.#workspace.read(path));
+    if (!plan.ok) throw new Refusal(plan.reason, plan.message);
+    return patch;
   }
 
   get #allowsAll(): boolean {
