@@ -57,7 +57,7 @@ describe('liveturn/define/stream-message, bundled', () => {
     }
   });
 
-  it('loads only what a text needs, and draws it under a strict policy', async (context) => {
+  it('loads only what a text needs, under a strict policy, and again after a failure', async (context) => {
     const requested: string[] = [];
     const server = createServer(({ url }, response) => {
       const script = files.get(url!.slice(1));
@@ -91,5 +91,16 @@ describe('liveturn/define/stream-message, bundled', () => {
     }
     expect(requested).not.to.include('chart.png');
     expect(problems).to.eql([]);
+
+    // A chunk that fails leaves the text on screen, says so, and is fetched again.
+    await page.reload();
+    await page.route('**/*.js', (route) => route.abort());
+    await draw('```js\nconst a = 1;\n```\n\n```diff\n-old\n+new\n```');
+    for (const shown of ['const a = 1;', '+new']) await page.getByText(shown).waitFor();
+    expect(await page.getByRole('alert').count()).to.equal(2);
+    expect(await page.getByRole('button', { name: 'Retry' }).count()).to.equal(2);
+    await page.unroute('**/*.js');
+    for (const selector of ['.keyword', 'ins']) await page.locator(selector).waitFor();
+    expect(await page.locator('[role=alert], .stand-in').count()).to.equal(0);
   });
 });

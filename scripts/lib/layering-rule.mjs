@@ -30,8 +30,12 @@ const needsNode = /^(node:|ws$|libsql|redis$)/;
 /** @param {string} file @returns {string} Its folder in `packages` or `hosts`. */
 const folderOf = (file) => path.relative(root, file).split(path.sep)[1] ?? '';
 
-/** @param {string} file @param {string} specifier @returns {string | undefined} */
-export function layeringProblem(file, specifier) {
+/**
+ * @param {string} file @param {string} specifier
+ * @param {boolean} [isLate] An `import()` may pass by the index, which would bring the whole folder.
+ * @returns {string | undefined}
+ */
+export function layeringProblem(file, specifier, isLate = false) {
   const folder = folderOf(file);
   if (specifier.startsWith('.')) {
     const target = folderOf(path.resolve(path.dirname(file), specifier));
@@ -44,17 +48,19 @@ export function layeringProblem(file, specifier) {
   }
   const target = specifier.slice(1).replace(/\/.*/, '');
   if (!allowedImports[folder]?.includes(target)) return `${folder} may not import ${target}.`;
-  return entry.test(specifier) ? undefined : `Import ${target} through its index: #${target}.`;
+  return isLate || entry.test(specifier)
+    ? undefined
+    : `Import ${target} through its index: #${target}.`;
 }
 
 /** @type {import('eslint').Rule.RuleModule} */
 export const layering = {
   meta: { type: 'problem', docs: { description: 'Dependencies between folders point one way.' } },
   create(context) {
-    /** @param {{ source?: import('estree').Expression | null }} node @returns {void} */
-    function check({ source }) {
+    /** @param {{ type: string, source?: import('estree').Expression | null }} node @returns {void} */
+    function check({ type, source }) {
       if (source?.type !== 'Literal' || typeof source.value !== 'string') return;
-      const message = layeringProblem(context.filename, source.value);
+      const message = layeringProblem(context.filename, source.value, type === 'ImportExpression');
       if (message) context.report({ node: source, message });
     }
     return {

@@ -1,4 +1,6 @@
+// Registers every public tag at once. `agent-chat` brings those that it always draws.
 import './components/agent-session/define.js';
 import './components/agent-chat/define.js';
 import './components/code-block/define.js';
 import './components/diff-panel/define.js';
+import './components/tool-row/define.js';

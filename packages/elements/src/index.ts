@@ -23,6 +23,7 @@ export {
   SessionController,
   type SessionControllerOptions,
 } from './controllers/session-controller.js';
+export { loadLate } from './load-late.js';
 export { proseOf } from './parts/prose.js';
 
 export type { Renderer, RendererHandle, Renderers } from './parts/renderers.js';

@@ -16,4 +16,5 @@ export { createElement, setAttribute, updateText } from './dom/nodes.js';
 export { ContainerView } from './dom/container-view.js';
 export { Drawing } from './dom/drawing.js';
 export { registerFenceRenderer, type Fence, type FenceRenderer } from './dom/fence-renderers.js';
+export type { FenceTarget, FenceWanted } from './dom/fence-view.js';
 export { allowImagesFrom } from './dom/images.js';

@@ -49,6 +49,7 @@ export const chatStrings = {
   image: 'Image',
   warning: 'Warning',
   error: 'Error',
+  notLoaded: 'This could not be loaded.',
 
   // Thinking
   thinking: 'Thinking…',

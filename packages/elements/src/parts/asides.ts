@@ -1,12 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Attachment, NoticePart, PlanPart, SourcePart } from '#core';
-import { checkPath, icon, paths } from '../controls/icons.js';
+import { icon, paths } from '../controls/icons.js';
 import type { StringsController } from '../i18n/strings-controller.js';
 
 const planLooks = {
   pending: { path: paths.ring, label: 'planPending' },
   'in-progress': { path: paths.half, label: 'planInProgress' },
-  done: { path: checkPath, label: 'toolDone' },
+  done: { path: paths.check, label: 'toolDone' },
 } as const;
 
 export function renderPlan({ entries, text }: PlanPart, strings: StringsController): unknown {

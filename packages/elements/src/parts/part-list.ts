@@ -2,7 +2,8 @@ import { html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { CustomPart, Part, TextPart, ToolPart } from '#core';
 import { SendEvent, type DisclosureEvent } from '../events.js';
-import { chevronPath, icon, paths } from '../controls/icons.js';
+import { icon, paths } from '../controls/icons.js';
+import { loadLate } from '../load-late.js';
 import { streamText } from './stream-text.js';
 import type { StringsController } from '../i18n/strings-controller.js';
 import type { ThinkingMode } from '../components/thinking-strip/thinking-strip.js';
@@ -80,7 +81,7 @@ export class PartList {
   toggleAll(): void {
     const details = [
       ...this.#host.renderRoot.querySelectorAll<HTMLElement & { open: boolean }>(
-        'thinking-strip, tool-row',
+        'thinking-strip, tool-row:defined',
       ),
     ];
     const open = details.some((detail) => !detail.open);
@@ -173,6 +174,7 @@ export class PartList {
       .renderers=${view.renderers}
       @lt-toggle=${onToggle}
       @beforematch=${() => group && this.#setGroup(group, true)}
+      ${loadLate(() => import('../components/tool-row/define.js'))}
     ></tool-row>`;
   }
 
@@ -194,7 +196,7 @@ export class PartList {
     >
       ${icon(paths.search)}<span class="name">${strings.text('explored')}</span>
       <span class="ellipsis">${counts.filter(Boolean).join(' · ')}</span>
-      <span class="chevron">${icon(chevronPath)}</span>
+      <span class="chevron">${icon(paths.chevron)}</span>
     </button>`;
   }
 

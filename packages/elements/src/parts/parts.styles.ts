@@ -76,6 +76,11 @@ export const suggestionStyles = css`
 `;
 
 export const partStyles = css`
+  /* The height of its line, so that nothing moves when it has loaded. */
+  tool-row:not(:defined, [hidden]) {
+    min-block-size: 30px;
+  }
+
   ${noticeStyles}
   ${suggestionStyles}
 

@@ -58,6 +58,21 @@ export const baseStyles = css`
     stroke-linejoin: round;
   }
 
+  :not(:defined) {
+    display: block;
+  }
+
+  .not-loaded {
+    margin-block: 4px;
+    color: ${token.danger};
+    font-size: ${token.fontSizeSmall};
+  }
+
+  .not-loaded button {
+    color: ${token.accent};
+    text-decoration: underline;
+  }
+
   .visually-hidden {
     position: absolute;
     inline-size: 1px;

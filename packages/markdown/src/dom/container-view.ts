@@ -4,13 +4,12 @@ import { createElement, setAttribute } from './nodes.js';
 import type { Drawing } from './drawing.js';
 import { FenceView } from './fence-view.js';
 import { createFootnote } from './footnotes.js';
-import { Lazy } from './lazy.js';
+import { groupedIndex, ungroupItems } from './long-list.js';
 import { ProseView } from './prose-view.js';
 import { TableView } from './table-view.js';
 import { Progress, type View } from './view.js';
 
 const LONG_LIST = 32;
-const longList = new Lazy(() => import('./long-list.js'));
 
 /** The document, a quotation, a list, an item, a footnote or a disclosure. */
 export class ContainerView implements View<Container> {
@@ -50,18 +49,17 @@ export class ContainerView implements View<Container> {
 
   #place(child: HTMLElement, { type, closed }: Container, index: number): void {
     const { element } = this;
-    const growing = !closed && index >= LONG_LIST && longList.loaded;
+    const growing = !closed && index >= LONG_LIST;
     if (type !== 'list') appendGrouped(element, child, index, 'div');
     else if (growing)
-      appendGrouped(element, child, growing.groupedIndex(element, index), 'div', { direct: 0 });
+      appendGrouped(element, child, groupedIndex(element, index), 'div', { direct: 0 });
     else element.append(child);
   }
 
   #prepareList({ marker, loose, items, closed }: List): void {
     const isLong = items.length > LONG_LIST;
-    const ungrouping = closed && longList.loaded?.ungroupItems(this.element);
+    const ungrouping = closed && ungroupItems(this.element);
     if (ungrouping) this.#drawing.waitFor(ungrouping);
-    if (isLong && !closed) longList.use(this.#drawing);
     const start = parseInt(marker, 10);
     setAttribute(this.element, 'start', start >= 0 && start !== 1 ? String(start) : undefined);
     const classes = [loose && 'loose', isLong && 'many'].filter(Boolean).join(' ');

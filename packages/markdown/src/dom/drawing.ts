@@ -1,19 +1,9 @@
 import type { Definitions } from '../definitions.js';
 import { setAttribute } from './nodes.js';
-import type { FenceView } from './fence-view.js';
+import type { FenceTarget, FenceView, FenceWanted } from './fence-view.js';
 import type { InlineView } from './inline-view.js';
 
-type StringKey =
-  | 'copyCode'
-  | 'codeCopied'
-  | 'codeCopyFailed'
-  | 'moreLines'
-  | 'fewerLines'
-  | 'loadImage'
-  | 'taskDone'
-  | 'taskNotDone'
-  | 'footnote'
-  | 'footnoteBack';
+type StringKey = 'loadImage' | 'taskDone' | 'taskNotDone' | 'footnote' | 'footnoteBack';
 type Values = Record<string, string>;
 
 /** Gives the names that screen readers say, in the page's language. */
@@ -38,14 +28,15 @@ export class Drawing {
     readonly host: HTMLElement,
     public definitions: Definitions,
     strings: StringsController,
+    readonly fenceTarget: (wanted: FenceWanted, drawing: Drawing) => FenceTarget,
   ) {
     this.#strings = strings;
   }
 
-  /** Makes `updateComplete` wait for work that goes on after the update, such as a lazy import. */
+  /** Makes `updateComplete` wait for work that goes on after the update, such as an import. */
   waitFor(work: Promise<void>): void {
     const load: Promise<void> = work
-      .catch((error: unknown) => console.warn('liveturn: a lazy chunk did not load.', error))
+      .catch((error: unknown) => console.warn('liveturn: a module did not load.', error))
       .finally(() => this.loads.delete(load));
     this.loads.add(load);
   }

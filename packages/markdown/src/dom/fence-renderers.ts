@@ -1,6 +1,11 @@
 import { createElement } from './nodes.js';
 import type { Drawing } from './drawing.js';
-import { customTargets, type CustomTargetFactory, type FenceTarget } from './fence-targets.js';
+import type { FenceTarget } from './fence-view.js';
+
+type CustomTargetFactory = (drawing: Drawing, onFailure: (error: unknown) => void) => FenceTarget;
+
+/** The application's own targets, by language in lower case. */
+export const customTargets = new Map<string, CustomTargetFactory>();
 
 /** A fence as it stands now. */
 export interface Fence {

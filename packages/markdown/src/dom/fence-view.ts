@@ -1,15 +1,30 @@
 import { isDiff, type Code } from '../blocks/block.js';
 import { createElement } from './nodes.js';
 import type { Drawing } from './drawing.js';
-import {
-  codeBlockTarget,
-  customTargets,
-  diffPanelTarget,
-  type FenceTarget,
-} from './fence-targets.js';
+import { customTargets } from './fence-renderers.js';
 import { Progress, type View } from './view.js';
 
-/** A block of code: as a `<code-block>`, as a `<diff-panel>`, or by the application's renderer. */
+/** New code: to be added, or to take the place of all earlier code. */
+export interface Change {
+  text: string;
+  replaces: boolean;
+}
+
+/** One way to show a fence. */
+export interface FenceTarget {
+  readonly element: HTMLElement & { updateComplete?: Promise<unknown> };
+  write(change: Change, block: Code): void;
+  dispose?(): void;
+}
+
+/** What a fence asks of whoever supplies its target. */
+export interface FenceWanted {
+  readonly isDiff: boolean;
+  /** Has the fence ask for a target again, and draw all of its code there. */
+  replace(): void;
+}
+
+/** A block of code, shown by the application's renderer or else by the target that it is given. */
 export class FenceView implements View<Code> {
   readonly element = createElement('div', { class: 'fence', dir: 'ltr' });
   #progress = new Progress();
@@ -75,10 +90,12 @@ export class FenceView implements View<Code> {
       target = createCustom(this.#drawing, (error) => {
         if (this.#target === target) this.#fallBack(error);
       });
-    } else if (!this.#showsAsCode && isDiff(block) && customElements.get('diff-panel')) {
-      target = diffPanelTarget(this.#drawing);
     } else {
-      target = codeBlockTarget(this.#drawing);
+      const wanted = {
+        isDiff: !this.#showsAsCode && isDiff(block),
+        replace: () => this.#target === target && this.#replaceTarget(),
+      };
+      target = this.#drawing.fenceTarget(wanted, this.#drawing);
     }
     this.element.append(target.element);
     return target;
@@ -87,6 +104,10 @@ export class FenceView implements View<Code> {
   #fallBack(error: unknown): void {
     console.error(`liveturn: a ${this.#block?.language} fence shows as code instead.`, error);
     this.#showsAsCode = true;
+    this.#replaceTarget();
+  }
+
+  #replaceTarget(): void {
     this.#removeTarget();
     this.redraw();
   }

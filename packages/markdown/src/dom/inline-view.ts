@@ -4,16 +4,26 @@ import { parseInline } from '../inline/parse-inline.js';
 import type { Drawing } from './drawing.js';
 import { createFootnoteMark } from './footnotes.js';
 import { createImage } from './images.js';
-import { Lazy } from './lazy.js';
+import type * as Typesetter from './typeset.js';
 
-const typesetter = new Lazy(() => import('./typeset.js'));
+let typesetter: typeof Typesetter | undefined;
+/** Shared, so that the drawings of a growing formula that wait for it are made in order. */
+let loading: Promise<typeof Typesetter> | undefined;
 
 /** Typesets a formula into an element. Until the library has loaded, its source stands in. */
 function drawFormula(element: HTMLElement, formula: Formula, drawing: Drawing): HTMLElement {
   element.className = formula.display ? 'formula display' : 'formula';
   element.dir = 'ltr';
-  if (!typesetter.loaded) element.textContent = formula.tex;
-  typesetter.use(drawing, ({ typeset }) => typeset(element, formula, drawing.host.shadowRoot));
+  const draw = ({ typeset }: typeof Typesetter): void =>
+    typeset(element, formula, drawing.host.shadowRoot);
+  if (typesetter) {
+    draw(typesetter);
+  } else {
+    element.textContent = formula.tex;
+    // After a failure, the next formula tries again.
+    loading ??= import('./typeset.js').finally(() => (loading = undefined));
+    drawing.waitFor(loading.then((loaded) => draw((typesetter = loaded))));
+  }
   return element;
 }
 

@@ -3,13 +3,12 @@ import { splitRow } from '../blocks/table-row.js';
 import { createElement, setAttribute } from './nodes.js';
 import type { Drawing } from './drawing.js';
 import { InlineView } from './inline-view.js';
-import { Lazy } from './lazy.js';
+import { fixColumns, sizeGroup } from './long-table.js';
 import { Progress, type View } from './view.js';
 
 /** Up to this many rows, the browser sizes the columns. The same rows then fix them for the rest. */
 const AUTO_ROWS = 40;
 
-const longTable = new Lazy(() => import('./long-table.js'));
 const rightToLeft = /[\u0590-\u08ff]/;
 
 interface Row {
@@ -46,7 +45,7 @@ export class TableView implements View<Table> {
         text.draw(cell, live && column === cells.length - 1);
       });
       const group = startsGroup(index) && row.element.parentElement;
-      if (group) longTable.loaded?.sizeGroup(this.#table, group);
+      if (group) sizeGroup(this.#table, group);
     }
     this.#removeRows(items.length);
     if (from <= AUTO_ROWS) this.#fixColumns(block);
@@ -90,13 +89,11 @@ export class TableView implements View<Table> {
   /** Fixes the columns of a long table, and frees those of one that has become short. */
   #fixColumns(block: Table): void {
     if (block.items.length <= AUTO_ROWS && !this.#table.className) return;
-    longTable.use(this.#drawing, ({ fixColumns }) => {
-      const sample = this.#rows.length > AUTO_ROWS ? block.items.slice(0, AUTO_ROWS) : [];
-      fixColumns(
-        this.#table,
-        sample.map((row) => splitRow(row, block.columns.length)),
-      );
-    });
+    const sample = this.#rows.length > AUTO_ROWS ? block.items.slice(0, AUTO_ROWS) : [];
+    fixColumns(
+      this.#table,
+      sample.map((row) => splitRow(row, block.columns.length)),
+    );
   }
 }
 

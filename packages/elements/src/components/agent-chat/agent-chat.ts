@@ -8,7 +8,7 @@ import { renderNotice } from '../../parts/asides.js';
 import { noticeStyles } from '../../parts/parts.styles.js';
 import type { Renderers } from '../../parts/renderers.js';
 import type { SlashCommand } from '../prompt-composer/completions.js';
-import { iconButton } from '../../controls/buttons.js';
+import { iconButton, textButton } from '../../controls/buttons.js';
 import { PauseEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { paths } from '../../controls/icons.js';
@@ -90,6 +90,9 @@ export class AgentChat extends AgentSession {
   protected override render(): unknown {
     const { problem = this.#source.problem, connection = 'closed' } = this.#chat.state ?? {};
     const level = connection === 'closed' ? 'error' : 'warning';
+    const retry = this.#source.problem
+      ? textButton(this.#strings.text('retry'), this.#source.retry)
+      : nothing;
     // A slot that is passed on always counts as filled, and would hide the default.
     const hasEmptyState = !!this.querySelector(':scope > [slot=empty]');
     const emptySlot = html`<slot
@@ -119,7 +122,7 @@ export class AgentChat extends AgentSession {
       <div class="dock" part="dock">
         <tool-activity></tool-activity>
         <div role="alert">
-          ${problem ? renderNotice({ level, text: problem }, this.#strings) : nothing}
+          ${problem ? renderNotice({ level, text: problem }, this.#strings, retry) : nothing}
         </div>
         <slot name="panel"></slot>
         <div class="decisions">

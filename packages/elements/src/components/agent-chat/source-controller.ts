@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import { describeError, type Session } from '#core';
+import { createSession, describeError, type Session } from '#core';
+import { httpRunner } from '#transports';
 
 type Host = ReactiveElement & { src: string | undefined; session: Session | undefined };
 
@@ -44,11 +45,19 @@ export class SourceController implements ReactiveController {
     });
   }
 
+  /** Opens the address again, after a `problem`. */
+  readonly retry = (): void => {
+    this.#close();
+    this.#host.requestUpdate();
+  };
+
   async #open(address: string): Promise<void> {
     try {
-      const { openAddress } = await import('./open-address.js');
+      const daemon = isSocket(address) && (await import('#transports/daemon/client.js'));
       if (address !== this.#address || this.#own) return;
-      this.#host.session = this.#own = openAddress(address, isSocket(address));
+      this.#host.session = this.#own = createSession(
+        daemon ? { host: daemon.daemonHost(address) } : { runner: httpRunner(address) },
+      );
     } catch (error) {
       // What follows the path may hold a secret.
       if (address === this.#address)

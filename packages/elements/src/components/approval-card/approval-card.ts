@@ -8,10 +8,10 @@ import { SessionController } from '../../controllers/session-controller.js';
 import { textButton } from '../../controls/buttons.js';
 import { AnswerEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
-import { lacksBodies } from '../../controllers/lazy-body.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
+import { importReviewCard } from '../patch-review/review-queue.js';
 import { renderDiff, renderInput } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
 import { callsIn, textOf } from '../tool-row/describe.js';
@@ -65,6 +65,7 @@ export class ApprovalCard extends LitElement {
   });
   /** The request whose answer is on its way to the host. */
   #answering: string | undefined;
+  #reviewHasFailed = false;
 
   protected override render(): unknown {
     const { state } = this.#chat;
@@ -92,9 +93,16 @@ export class ApprovalCard extends LitElement {
   #requestsOf(state: SessionState | undefined): ApprovalAsk[] {
     const isReviewed = state?.capabilities.patches && customElements.get('patch-review');
     const patches = isReviewed ? state.conversation.patches : [];
-    return approvalsOf(state).filter(
-      (ask) => !patches.some(({ id }) => id === ask.id) || lacksBodies(this),
-    );
+    const asks = approvalsOf(state);
+    const others = asks.filter((ask) => !patches.some(({ id }) => id === ask.id));
+    if (others.length === asks.length || customElements.get('lt-review-card')) return others;
+    if (this.#reviewHasFailed) return asks;
+    importReviewCard().catch(() => {
+      this.#reviewHasFailed = true;
+      this.requestUpdate();
+      void customElements.whenDefined('lt-review-card').then(() => this.requestUpdate());
+    });
+    return others;
   }
 
   #renderCard(ask: ApprovalAsk, waiting: number): unknown {

@@ -9,7 +9,7 @@ import type { Renderers } from '../../parts/renderers.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
 import { CommandEvent, SendEvent } from '../../events.js';
-import { checkPath, chevronPath, copyPath, paths } from '../../controls/icons.js';
+import { paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
 import { formatDuration } from '../../i18n/formats.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -164,7 +164,11 @@ export class ChatMessage extends LitElement {
       <span class="tools">
         ${
           hasProse
-            ? iconButton(copyNote === 'copied' ? checkPath : copyPath, strings.text('copy'), copy)
+            ? iconButton(
+                copyNote === 'copied' ? paths.check : paths.copy,
+                strings.text('copy'),
+                copy,
+              )
             : nothing
         }
         ${
@@ -205,7 +209,7 @@ export class ChatMessage extends LitElement {
     >
       ${step(paths.back, strings.text('previousVersion'), versions[index - 1])}
       ${strings.number(index + 1)}/${strings.number(versions.length)}
-      ${step(chevronPath, strings.text('nextVersion'), versions[index + 1])}
+      ${step(paths.chevron, strings.text('nextVersion'), versions[index + 1])}
     </span>`;
   }
 

@@ -1,4 +1,4 @@
-import '../tool-row/define.js';
+import '../thinking-strip/define.js';
 import { defineElement } from '../../define-element.js';
 import { ChatMessage } from './chat-message.js';
 

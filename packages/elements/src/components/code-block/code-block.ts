@@ -1,8 +1,8 @@
 import { html, LitElement, noChange, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '#markdown';
-import { checkPath, copyPath, icon } from '../../controls/icons.js';
-import { markdownStrings } from '../../i18n/markdown.js';
-import { OwnStringsController } from '../../i18n/own-strings-controller.js';
+import { icon, paths } from '../../controls/icons.js';
+import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { codeBlockStyles } from './code-block.styles.js';
 import { CodeLines } from './code-lines.js';
@@ -21,33 +21,25 @@ const COPY_NOTICE_MS = 2000;
 export class CodeBlock extends LitElement {
   static override styles = [baseStyles, syntaxStyles, codeBlockStyles];
 
-  // Decorators would not fit in the size budget of stream-message.
-  static override properties = {
-    code: {},
-    language: {},
-    fold: { type: Number },
-    isExpanded: { state: true },
-    copyNotice: { state: true },
-  };
-
   /** The whole code so far. */
-  get code(): string {
-    return this.#source.value;
-  }
+  @property()
   set code(code: string) {
     this.#source.value = String(code ?? '');
   }
+  get code(): string {
+    return this.#source.value;
+  }
 
   /** A language's name or alias, or a file's name. Code in an unknown language stays plain. */
-  language = '';
+  @property() language = '';
 
   /** Lines shown before the rest folds away. `0` never folds. */
-  fold = 8;
+  @property({ type: Number }) fold = 8;
 
-  private isExpanded = false;
-  private copyNotice?: 'codeCopied' | 'codeCopyFailed';
+  @state() private isExpanded = false;
+  @state() private copyNotice?: 'codeCopied' | 'codeCopyFailed';
 
-  readonly #strings = new OwnStringsController(this, markdownStrings);
+  readonly #strings = new StringsController(this);
   readonly #source = new GrowingText();
   #lines?: CodeLines;
   #grammar?: Grammar;
@@ -99,7 +91,7 @@ export class CodeBlock extends LitElement {
     return html`<div class="header" part="code-header" data-chrome>
         <span class="language">${this.language}</span>
         <span role="status">${copyNotice ? strings.text(copyNotice) : nothing}</span>
-        <button class="copy" aria-label=${copyLabel} title=${copyLabel} @click=${this.#copy}>${icon(copyNotice === 'codeCopied' ? checkPath : copyPath)}</button>
+        <button class="copy" aria-label=${copyLabel} title=${copyLabel} @click=${this.#copy}>${icon(copyNotice === 'codeCopied' ? paths.check : paths.copy)}</button>
       </div><pre part="code" dir="ltr" tabindex="0" translate="no" class=${isFolded ? 'folded' : nothing}>${this.#lines?.element}</pre>${
         surplusLines > 0
           ? html`<button class="fold" data-chrome aria-expanded=${isExpanded} @click=${this.#toggle}>${

@@ -1,7 +1,6 @@
 import { createElement, type Span } from '#markdown';
 import type { PatchLine } from '#patch';
-import { GroupedList } from './grouped-list.js';
-import { fillLine } from './line-element.js';
+import { fillLine, GroupedList } from './line-element.js';
 import { wordChanges } from './word-changes.js';
 
 /** Up to this many lines a side, the two sides share rows. Longer ones each run on their own. */

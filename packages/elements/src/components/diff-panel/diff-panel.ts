@@ -1,16 +1,11 @@
-import { css, html, LitElement } from 'lit';
+import { html, LitElement, nothing } from 'lit';
+import { property } from 'lit/decorators.js';
 import type { Patch } from '#core';
 import type { PatchPart } from '#patch';
 import { GrowingText } from '../code-block/growing-text.js';
-import { LazyBody } from '../../controllers/lazy-body.js';
+import { standInStyles } from '../code-block/stand-in.styles.js';
+import { loadDefinition } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
-
-const plainStyles = css`
-  pre {
-    white-space: pre-wrap;
-    overflow-wrap: break-word;
-  }
-`;
 
 /**
  * Shows a unified diff as it streams, or the difference between two texts. Inside a session's
@@ -23,64 +18,46 @@ const plainStyles = css`
  * @csspart patch-actions - The line below the files.
  */
 export class DiffPanel extends LitElement {
-  static override styles = [baseStyles, plainStyles];
-
-  // Decorators would not fit in the size budget of `stream-message`, which registers this element.
-  static override properties = {
-    patch: {},
-    streaming: { type: Boolean },
-    incomplete: { type: Boolean },
-    oldText: { attribute: false },
-    newText: { attribute: false },
-    path: {},
-    unified: { type: Boolean, reflect: true },
-    fold: { type: Number },
-    selectable: { type: Boolean, reflect: true },
-    excluded: { attribute: false },
-    review: { attribute: false },
-  };
+  static override styles = [baseStyles, standInStyles];
 
   /** The whole patch so far. */
-  get patch(): string {
-    return this.#source.value;
-  }
+  @property()
   set patch(patch: string) {
     this.#source.value = String(patch ?? '');
     this.#receive();
   }
+  get patch(): string {
+    return this.#source.value;
+  }
 
   /** More text is on its way. */
-  streaming = false;
+  @property({ type: Boolean }) streaming = false;
   /** The text ended before the patch did. */
-  incomplete = false;
+  @property({ type: Boolean }) incomplete = false;
 
   /** The earlier of two texts to compare, or `null` for a new file. */
-  oldText: string | null | undefined;
+  @property({ attribute: false }) oldText: string | null | undefined;
   /** The later of two texts to compare, or `null` for a deleted file. */
-  newText: string | null | undefined;
+  @property({ attribute: false }) newText: string | null | undefined;
   /** The name of the file that `oldText` and `newText` belong to. */
-  path = '';
+  @property() path = '';
 
   /** Keeps edits in one column even when there is room for two. */
-  unified = false;
+  @property({ type: Boolean, reflect: true }) unified = false;
   /** Lines of a file shown before the rest folds away. `0` never folds. */
-  fold = 30;
+  @property({ type: Number }) fold = 30;
 
   /** Gives files and hunks a checkbox. */
-  selectable = false;
+  @property({ type: Boolean, reflect: true }) selectable = false;
   /** The files and hunks that are left out. */
-  excluded: readonly PatchPart[] = [];
+  @property({ attribute: false }) excluded: readonly PatchPart[] = [];
   /** The number and state to show. Inside a session's message, the panel finds them itself. */
-  review: Patch | undefined;
+  @property({ attribute: false }) review: Patch | undefined;
 
   readonly #source = new GrowingText();
   /** Even an empty patch is something to draw: it says that nothing has changed. */
   #hasPatch = false;
-  readonly #body = new LazyBody(
-    this,
-    () => this.#hasPatch || this.streaming || this.#hasTexts,
-    ({ Panel }) => new Panel(this, this.#source),
-  );
+  #loading: Promise<void> | undefined;
 
   /** Adds to the end of `patch`, at a cost that does not grow with it while `streaming`. */
   appendText(delta: string): void {
@@ -88,15 +65,35 @@ export class DiffPanel extends LitElement {
     this.#receive();
   }
 
-  protected override getUpdateComplete(): Promise<boolean> {
-    return this.#body.complete(() => super.getUpdateComplete());
+  protected override async getUpdateComplete(): Promise<boolean> {
+    // The view sets `patch` when it has compared two texts, which starts another update.
+    do {
+      await super.getUpdateComplete();
+      await this.#loading;
+      if (this.isConnected) await this.renderRoot.querySelector('lt-diff-view')?.updateComplete;
+    } while (this.isUpdatePending);
+    return true;
   }
 
   protected override render(): unknown {
-    if (!this.#body.isMissing) return this.#body.current?.render();
+    if (!this.#loading && !this.#hasPatch && !this.streaming && !this.#hasTexts) return nothing;
+    const standIn = customElements.get('lt-diff-view') ? nothing : this.#renderStandIn();
+    return html`${standIn}<lt-diff-view .panel=${this} .source=${this.#source}></lt-diff-view>`;
+  }
+
+  protected override updated(): void {
+    const view = this.renderRoot.querySelector('lt-diff-view');
+    if (!view || this.#loading) return;
+    this.#loading = loadDefinition(view, () => import('./diff-view.define.js'));
+    if (view.matches(':defined')) return;
+    this.renderRoot.querySelector('pre')?.style.setProperty('--_fold', String(this.fold || 'none'));
+    void customElements.whenDefined('lt-diff-view').then(() => this.requestUpdate());
+  }
+
+  #renderStandIn(): unknown {
     const signed = [this.oldText?.replace(/^./gm, '-$&'), this.newText?.replace(/^./gm, '+$&')];
     const text = this.#hasTexts ? [this.path, ...signed].join('\n') : this.patch;
-    return html`<pre dir="ltr">${text}</pre>`;
+    return html`<pre class="stand-in" dir="ltr" tabindex="0">${text}</pre>`;
   }
 
   get #hasTexts(): boolean {

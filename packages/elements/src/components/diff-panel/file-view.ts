@@ -1,9 +1,8 @@
 import { html, nothing, render } from 'lit';
 import { createElement, loadedGrammar, loadGrammar, type Grammar } from '#markdown';
 import type { FilePatch, Hunk, PatchLine } from '#patch';
-import { isExcluded } from './exclusion.js';
-import { GroupedList } from './grouped-list.js';
-import { fileHeader, hunkHeader, type Settings } from './headers.js';
+import { GroupedList } from './line-element.js';
+import { fileHeader, hunkHeader, isExcluded, type Settings } from './headers.js';
 import { HunkView } from './hunk-view.js';
 
 /** Hiding fewer lines than this would save less room than the button takes. */

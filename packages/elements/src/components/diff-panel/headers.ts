@@ -1,8 +1,8 @@
+// The bars above files and hunks, and the choice of them that their checkboxes make.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { FilePatch, PatchPart } from '#patch';
 import type { StringsController } from '../../i18n/strings-controller.js';
-import { hasChoiceOfHunks, isExcluded } from './exclusion.js';
 
 /** What the panel tells the views of its files. */
 export interface Settings {
@@ -13,6 +13,29 @@ export interface Settings {
   toggle(part: PatchPart): void;
   /** Asks for another pass of drawing. */
   redraw(): void;
+}
+
+export function isExcluded(excluded: readonly PatchPart[], { file, hunk }: PatchPart): boolean {
+  return excluded.some((part) => part.file === file && (part.hunk ?? hunk) === hunk);
+}
+
+/** Hunks can be chosen singly only in an edit: half of a new or deleted file makes no sense. */
+const hasChoiceOfHunks = ({ action, hunks }: FilePatch): boolean =>
+  hunks.length > 1 && action !== 'create' && action !== 'delete';
+
+/** Takes a file or a hunk in or out. A file with no hunk left is out as a whole. */
+export function toggled(
+  excluded: readonly PatchPart[],
+  part: PatchPart,
+  hunkCount: number,
+): PatchPart[] {
+  const { file } = part;
+  const others = excluded.filter((other) => other.file !== file);
+  if (part.hunk === undefined) return others.length < excluded.length ? others : [...others, part];
+  const hunks = Array.from({ length: hunkCount }, (_, hunk) => ({ file, hunk })).filter(
+    (each) => isExcluded(excluded, each) !== (each.hunk === part.hunk),
+  );
+  return [...others, ...(hunks.length === hunkCount ? [{ file }] : hunks)];
 }
 
 const actionLabels = {

@@ -1,8 +1,7 @@
 import { createElement, type Grammar, type Span } from '#markdown';
 import type { Hunk, PatchLine } from '#patch';
 import { ChangeBlock } from './change-block.js';
-import { GroupedList } from './grouped-list.js';
-import { createLine, fillLine } from './line-element.js';
+import { createLine, fillLine, GroupedList } from './line-element.js';
 
 /** A line that is still arriving is drawn again and again, so only its start is shown. */
 const partialLength = 1000;

@@ -1,6 +1,27 @@
-import { createElement, type Span } from '#markdown';
+// The DOM of a diff's lines, and the list that holds them.
+import { appendGrouped, createElement, removeGrouped, type Span } from '#markdown';
 import type { PatchLine } from '#patch';
 import type { Range } from './word-changes.js';
+
+/** An element that can take any number of children, while layout revisits only the last few. */
+export class GroupedList {
+  readonly element: HTMLElement;
+  length = 0;
+
+  constructor(className: string) {
+    this.element = createElement('div', { class: className });
+  }
+
+  push(child: Element): void {
+    appendGrouped(this.element, child, this.length++, 'div');
+  }
+
+  /** Removes the last child, which the caller still holds. */
+  pop(child: Element): void {
+    removeGrouped(this.element, child);
+    this.length--;
+  }
+}
 
 const looks = {
   added: { tag: 'ins', sign: '+', classes: 'line added' },

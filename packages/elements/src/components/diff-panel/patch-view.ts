@@ -1,7 +1,7 @@
 import { createElement } from '#markdown';
 import { PatchParser, type FilePatch } from '#patch';
 import { FileView } from './file-view.js';
-import { GroupedList } from './grouped-list.js';
+import { GroupedList } from './line-element.js';
 import type { Settings } from './headers.js';
 
 /** A long patch that comes at once is drawn over several frames, so that the page stays alive. */

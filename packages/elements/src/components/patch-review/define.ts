@@ -1,4 +1,3 @@
-import '../diff-panel/define.js';
 import { defineElement } from '../../define-element.js';
 import { PatchReview } from './patch-review.js';
 

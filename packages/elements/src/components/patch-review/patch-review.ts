@@ -1,11 +1,15 @@
-import { html, LitElement } from 'lit';
+import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Patch, Session } from '#core';
-import { answerReviewRequests, requestReview } from '../diff-panel/review-requests.js';
-import { lacksBodies, LazyBody } from '../../controllers/lazy-body.js';
+import { loadDefinition } from '../../load-late.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
-import { ReviewQueue } from './review-queue.js';
+import {
+  answerReviewRequests,
+  importReviewCard,
+  requestReview,
+  ReviewQueue,
+} from './review-queue.js';
 
 /**
  * Asks what to do with each pending patch, one at a time, and lets files and hunks be left out.
@@ -34,11 +38,7 @@ export class PatchReview extends LitElement {
 
   readonly #strings = new StringsController(this);
   readonly #queue = new ReviewQueue(this);
-  readonly #body = new LazyBody(
-    this,
-    () => this.#queue.allowsAll || this.#queue.waiting.length > 0,
-    ({ Card }) => new Card(this, this.#queue, this.#strings),
-  );
+  #loading: Promise<void> | undefined;
   #answering: { session: Session; stop(): void } | undefined;
 
   override disconnectedCallback(): void {
@@ -46,19 +46,26 @@ export class PatchReview extends LitElement {
     this.#answerFor(undefined);
   }
 
-  protected override getUpdateComplete(): Promise<boolean> {
-    return this.#body.complete(() => super.getUpdateComplete());
+  protected override async getUpdateComplete(): Promise<boolean> {
+    await super.getUpdateComplete();
+    await this.#loading;
+    if (this.isConnected) await this.renderRoot.querySelector('lt-review-card')?.updateComplete;
+    return super.getUpdateComplete();
   }
 
   protected override render(): unknown {
-    const number = this.#body.current && this.#queue.current?.number;
-    const title = number === undefined ? '' : this.#strings.text('reviewTitle', { number });
+    const { current, allowsAll } = this.#queue;
+    const title = current ? this.#strings.text('reviewTitle', { number: current.number }) : '';
+    // Once it has loaded the card stays, to hand the focus back and to keep what was left out.
+    const hasCard = current || allowsAll || (this.#loading && customElements.get('lt-review-card'));
+    const card = hasCard ? html`<lt-review-card .queue=${this.#queue}></lt-review-card>` : nothing;
     // The status is there from the start, since one that arrives with its text is not announced.
-    return html`<span class="visually-hidden" role="status">${title}</span
-      >${this.#body.current?.render()}`;
+    return html`<span class="visually-hidden" role="status">${title}</span>${card}`;
   }
 
   protected override updated(): void {
+    const card = this.renderRoot.querySelector('lt-review-card');
+    this.#loading = card ? (this.#loading ?? loadDefinition(card, importReviewCard)) : undefined;
     this.#answerFor(this.isConnected ? this.#queue.chat.session : undefined);
   }
 
@@ -76,7 +83,7 @@ export class PatchReview extends LitElement {
     const patch = patchId
       ? all.find(({ id }) => id === patchId)
       : (current ?? all.find(({ status }) => status === 'pending'));
-    if (!patch || patch.status.endsWith('applied') || lacksBodies(this)) return false;
+    if (!patch || patch.status.endsWith('applied')) return false;
     this.#queue.choose(patch);
     void this.updateComplete.then(() =>
       this.renderRoot.querySelector<HTMLElement>('.card')?.focus(),

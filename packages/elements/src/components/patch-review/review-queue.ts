@@ -1,6 +1,25 @@
-import type { Patch } from '#core';
+import type { Patch, Session } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
 import type { PatchReview } from './patch-review.js';
+
+export const importReviewCard = (): Promise<unknown> => import('./review-card.define.js');
+
+type Opener = (patchId?: string) => boolean;
+
+/** A panel or a command may be anywhere in the page, so it finds the card by way of the session. */
+const cards = new WeakMap<Session, Set<Opener>>();
+
+/** Makes a card answer for a session, until the returned function is called. */
+export function answerReviewRequests(session: Session, open: Opener): () => void {
+  const openers = cards.get(session) ?? new Set();
+  cards.set(session, openers.add(open));
+  return () => openers.delete(open);
+}
+
+/** Brings a patch, or the first pending one, into the session's card. Returns whether one shows. */
+export function requestReview(session: Session, patchId?: string): boolean {
+  return [...(cards.get(session) ?? [])].some((open) => open(patchId));
+}
 
 /** Which patches a `patch-review` has to show. It is known before the card's code has loaded. */
 export class ReviewQueue {

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Choice, SessionSetting } from '#core';
-import { chevronPath, icon } from '../../controls/icons.js';
+import { icon, paths } from '../../controls/icons.js';
 
 /** A setting, or the model, which has no id. */
 export type Picker = Omit<SessionSetting, 'id'> & { readonly id?: string };
@@ -48,6 +48,6 @@ export function renderSelect({ label, value, choices }: Picker, view: View): Tem
         group ? html`<optgroup label=${group}>${optionsIn(group)}</optgroup>` : optionsIn(group),
       )}
     </select>
-    ${icon(chevronPath)}
+    ${icon(paths.chevron)}
   </span>`;
 }

@@ -1,5 +1,3 @@
-import '../code-block/define.js';
-import '../diff-panel/define.js';
 import { defineElement } from '../../define-element.js';
 import { StreamMessage } from './stream-message.js';
 

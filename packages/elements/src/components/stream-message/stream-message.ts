@@ -1,9 +1,11 @@
 import { LitElement, type PropertyValues } from 'lit';
+import { property } from 'lit/decorators.js';
 import { ContainerView, createElement, Drawing, MarkdownStream } from '#markdown';
 import { GrowingText } from '../code-block/growing-text.js';
-import { markdownStrings } from '../../i18n/markdown.js';
-import { OwnStringsController } from '../../i18n/own-strings-controller.js';
+import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
+import { standInStyles } from '../code-block/stand-in.styles.js';
+import { fenceTarget } from './fence-targets.js';
 import { streamMessageStyles } from './stream-message.styles.js';
 
 /** Characters drawn in one task. A longer text takes several, so that the page stays responsive. */
@@ -28,33 +30,27 @@ const SLICE = 32_768;
  * @csspart patch-actions - The controls of a patch under review.
  */
 export class StreamMessage extends LitElement {
-  static override styles = [baseStyles, streamMessageStyles];
-
-  // Decorators would not fit in the size budget.
-  static override properties = {
-    text: {},
-    streaming: { type: Boolean, reflect: true },
-    foldCode: { type: Number, attribute: 'fold-code' },
-  };
+  static override styles = [baseStyles, standInStyles, streamMessageStyles];
 
   /** The whole markdown so far. It may grow, shrink or be replaced. */
-  get text(): string {
-    return this.#source.value;
-  }
+  @property()
   set text(text: string) {
     this.#source.value = String(text ?? '');
   }
+  get text(): string {
+    return this.#source.value;
+  }
 
   /** Whether more text may come. While it may, syntax that is still open is drawn as if closed. */
-  streaming = false;
+  @property({ type: Boolean, reflect: true }) streaming = false;
 
   /** Lines shown before a fence folds. `0` never folds. */
-  foldCode = 8;
+  @property({ type: Number, attribute: 'fold-code' }) foldCode = 8;
 
-  readonly #strings = new OwnStringsController(this, markdownStrings);
+  readonly #strings = new StringsController(this);
   readonly #source = new GrowingText();
   #stream = new MarkdownStream();
-  readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings);
+  readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings, fenceTarget);
   #view?: ContainerView;
   #backlog = '';
   #nextSlice?: Promise<void>;

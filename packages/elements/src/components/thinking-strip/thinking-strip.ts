@@ -2,7 +2,7 @@ import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
 import { Disclosure } from '../../controls/disclosure.js';
-import { chevronPath, icon, paths } from '../../controls/icons.js';
+import { icon, paths } from '../../controls/icons.js';
 import { pinToEnd } from '../../controllers/pin-to-end.js';
 import { formatDuration } from '../../i18n/formats.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -87,7 +87,7 @@ export class ThinkingStrip extends LitElement {
         @keydown=${onKey}
       >
         ${icon(paths.lamp)}<span>${this.#label()}</span>
-        <span class="chevron">${icon(chevronPath)}</span>
+        <span class="chevron">${icon(paths.chevron)}</span>
       </button>
       ${isOpen ? this.#renderBody() : this.#renderFindable()}
     `;

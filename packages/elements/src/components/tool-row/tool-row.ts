@@ -7,7 +7,7 @@ import { partStyles } from '../../parts/parts.styles.js';
 import { mountRenderer, rendererFor, type Renderers } from '../../parts/renderers.js';
 import { Disclosure } from '../../controls/disclosure.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
-import { checkPath, chevronPath, icon, paths } from '../../controls/icons.js';
+import { icon, paths } from '../../controls/icons.js';
 import { pinToEnd } from '../../controllers/pin-to-end.js';
 import { formatDuration } from '../../i18n/formats.js';
 import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
@@ -24,7 +24,7 @@ const looks: Record<ToolState, { path: string; label: StringKey; isSpelledOut?: 
   'input-streaming': { path: paths.dots, label: 'toolInputStreaming' },
   'awaiting-approval': { path: paths.shield, label: 'toolAwaitingApproval', isSpelledOut: true },
   running: { path: paths.arc, label: 'toolRunning' },
-  done: { path: checkPath, label: 'toolDone' },
+  done: { path: paths.check, label: 'toolDone' },
   failed: { path: paths.alert, label: 'toolFailed', isSpelledOut: true },
   denied: { path: paths.banned, label: 'toolDenied', isSpelledOut: true },
   interrupted: { path: paths.halted, label: 'toolInterrupted', isSpelledOut: true },
@@ -123,7 +123,7 @@ export class ToolRow extends LitElement {
       <span class="mark">${icon(path)}</span>
       <bdi class="verb ellipsis">${tool.title ?? verbOf(tool.name)}</bdi>
       ${tool.title ? nothing : html`<bdi class="argument ellipsis">${argumentOf(tool)}</bdi>`}
-      <span class="chevron">${icon(chevronPath)}</span>
+      <span class="chevron">${icon(paths.chevron)}</span>
       <span class="facts">
         <span class=${isSpelledOut ? 'state' : 'visually-hidden'}>
           ${strings.text(tool.outcomeUnknown ? 'toolOutcomeUnknown' : label)}

@@ -37,6 +37,7 @@ export default {
   cancel: 'إلغاء',
   save: 'حفظ',
   retry: 'إعادة المحاولة',
+  notLoaded: 'تعذّر تحميل هذا الجزء.',
   previousVersion: 'النسخة السابقة',
   nextVersion: 'النسخة التالية',
   version: 'النسخة {index} من {total}',

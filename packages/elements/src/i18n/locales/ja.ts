@@ -31,6 +31,7 @@ export default {
   cancel: 'キャンセル',
   save: '保存',
   retry: '再試行',
+  notLoaded: '読み込めませんでした。',
   previousVersion: '前のバージョン',
   nextVersion: '次のバージョン',
   version: 'バージョン {index}/{total}',

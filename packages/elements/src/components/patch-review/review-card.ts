@@ -1,15 +1,15 @@
-import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { Patch } from '#core';
 import { parsePatch, type PatchPart } from '#patch';
 import type { ExcludeEvent } from '../../events.js';
 import { iconButton } from '../../controls/buttons.js';
-import { chevronPath } from '../../controls/icons.js';
-import type { Body } from '../../controllers/lazy-body.js';
-import type { StringsController } from '../../i18n/strings-controller.js';
+import { paths } from '../../controls/icons.js';
+import { InnerElement } from '../../inner-element.js';
+import { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
-import type { PatchReview } from './patch-review.js';
-import { patchReviewStyles } from './patch-review.styles.js';
+import { reviewCardStyles } from './review-card.styles.js';
 import type { ReviewQueue } from './review-queue.js';
 
 const keys = { apply: 'a', reject: 'r', 'allow-all': 'A' } as const;
@@ -29,12 +29,13 @@ function decisionOf(event: KeyboardEvent): Decision | undefined {
 }
 
 /** What a `patch-review` draws, and the decisions that are made in it. */
-export class Card implements Body, ReactiveController {
-  readonly styles = [controlStyles, patchReviewStyles];
+export class ReviewCard extends InnerElement {
+  static override styles = [controlStyles, reviewCardStyles];
 
-  readonly #host: PatchReview;
-  readonly #queue: ReviewQueue;
-  readonly #strings: StringsController;
+  /** The `patch-review` sets it at each of its updates, and each is an update of this. */
+  @property({ attribute: false, hasChanged: () => true }) queue!: ReviewQueue;
+
+  readonly #strings = new StringsController(this);
   /** What the reader has left out of each patch, by its id. */
   readonly #exclusions = new Map<string, readonly PatchPart[]>();
   #counted = { text: '', files: 0 };
@@ -44,26 +45,22 @@ export class Card implements Body, ReactiveController {
   /** The patch that the session controller's refusal is about. */
   #lastDecided: string | undefined;
 
-  constructor(host: PatchReview, queue: ReviewQueue, strings: StringsController) {
-    this.#host = host;
-    this.#queue = queue;
-    this.#strings = strings;
-    host.addController(this);
+  protected override willUpdate(): void {
+    this.#hadFocus = this.#hasFocus;
   }
 
-  hostUpdate(): void {
-    this.#hadFocus = Boolean(this.#host.shadowRoot?.activeElement);
-  }
-
-  hostUpdated(): void {
-    const root = this.#host.shadowRoot;
-    if (!this.#hadFocus || root?.activeElement) return;
+  protected override updated(): void {
+    if (!this.#hadFocus || this.#hasFocus) return;
     // The control that had focus is gone. The next card takes it, or else it goes back.
-    (root?.querySelector<HTMLElement>('.card') ?? this.#focusCameFrom)?.focus();
+    (this.querySelector<HTMLElement>('.card') ?? this.#focusCameFrom)?.focus();
   }
 
-  render(): TemplateResult {
-    const { current, allowsAll } = this.#queue;
+  get #hasFocus(): boolean {
+    return Boolean((this.getRootNode() as ShadowRoot).activeElement);
+  }
+
+  protected override render(): TemplateResult {
+    const { current, allowsAll } = this.queue;
     return html`${current ? this.#renderCard(current) : nothing}
     ${allowsAll ? this.#renderAllowAll() : nothing}`;
   }
@@ -72,7 +69,7 @@ export class Card implements Body, ReactiveController {
     const strings = this.#strings;
     const title = strings.text('reviewTitle', { number: patch.number });
     const excluded = this.#exclusions.get(patch.id) ?? [];
-    const refusal = this.#lastDecided === patch.id ? this.#queue.chat.refusal : undefined;
+    const refusal = this.#lastDecided === patch.id ? this.queue.chat.refusal : undefined;
     const problem = refusal ?? (patch.status === 'failed' ? patch.reason : undefined);
     const applyLabel = strings.text(excluded.length > 0 ? 'reviewApplyChosen' : 'reviewApply');
     const changes = html`<div
@@ -110,21 +107,21 @@ export class Card implements Body, ReactiveController {
       <div class="decisions">
         ${this.#renderButton(patch, 'apply', applyLabel)}
         ${this.#renderButton(patch, 'reject', strings.text('reviewReject'))}
-        ${this.#queue.allowsAll ? nothing : this.#renderButton(patch, 'allow-all', strings.text('reviewAllowAll'))}
+        ${this.queue.allowsAll ? nothing : this.#renderButton(patch, 'allow-all', strings.text('reviewAllowAll'))}
       </div>
     </div>`;
   }
 
   #renderPosition(patch: Patch): unknown {
-    const queue = this.#queue.waiting;
+    const queue = this.queue.waiting;
     const position = queue.indexOf(patch) + 1;
     if (queue.length < 2) return nothing;
-    const next = (): void => this.#queue.choose(queue[position % queue.length]);
+    const next = (): void => this.queue.choose(queue[position % queue.length]);
     return html`<bdi
         >${this.#strings.text('reviewPosition', { position, count: queue.length })}</bdi
       >
       <span class="mirrored"
-        >${iconButton(chevronPath, this.#strings.text('reviewNext'), next)}</span
+        >${iconButton(paths.chevron, this.#strings.text('reviewNext'), next)}</span
       >`;
   }
 
@@ -145,7 +142,7 @@ export class Card implements Body, ReactiveController {
 
   #renderAllowAll(): TemplateResult {
     const revoke = (): unknown =>
-      this.#queue.chat.dispatch({ type: 'patch.allow-all', allowed: false });
+      this.queue.chat.dispatch({ type: 'patch.allow-all', allowed: false });
     return html`<div class="allowing" part="allow-all" @focusin=${this.#onFocus}>
       <span role="status">${this.#strings.text('reviewAllowingAll')}</span>
       <button class="button" @click=${revoke}>${this.#strings.text('reviewRevoke')}</button>
@@ -164,12 +161,12 @@ export class Card implements Body, ReactiveController {
   }
 
   async #decide(decision: Decision): Promise<void> {
-    const patch = this.#queue.current;
+    const patch = this.queue.current;
     if (!patch || !this.#can(patch, decision)) return;
     const { id: patchId } = patch;
     const exclude = this.#exclusions.get(patchId);
-    const { chat } = this.#queue;
-    this.#queue.choose(patch);
+    const { chat } = this.queue;
+    this.queue.choose(patch);
     this.#lastDecided = patchId;
     this.#isBusy = true;
     if (decision === 'reject') {
@@ -182,14 +179,14 @@ export class Card implements Body, ReactiveController {
       });
     }
     if (decision === 'allow-all') await chat.dispatch({ type: 'patch.allow-all', allowed: true });
-    if (decision === 'reject' && !chat.refusal) this.#queue.choose(undefined);
+    if (decision === 'reject' && !chat.refusal) this.queue.choose(undefined);
     this.#isBusy = false;
-    this.#host.requestUpdate();
+    this.requestUpdate();
   }
 
   #exclude({ id }: Patch, excluded: readonly PatchPart[]): void {
     this.#exclusions.set(id, excluded);
-    this.#host.requestUpdate();
+    this.requestUpdate();
   }
 
   readonly #onKey = (event: KeyboardEvent): void => {
@@ -200,7 +197,7 @@ export class Card implements Body, ReactiveController {
   };
 
   readonly #onFocus = ({ relatedTarget }: FocusEvent): void => {
-    if (relatedTarget instanceof HTMLElement && !this.#host.renderRoot.contains(relatedTarget)) {
+    if (relatedTarget instanceof HTMLElement && !this.contains(relatedTarget)) {
       this.#focusCameFrom = relatedTarget;
     }
   };

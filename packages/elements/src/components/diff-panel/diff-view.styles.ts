@@ -2,7 +2,7 @@ import { css } from 'lit';
 import { token } from '../../theme/tokens.js';
 
 /** The frame: the bars of files and hunks, and the action line. */
-export const diffPanelStyles = css`
+export const diffViewStyles = css`
   :host {
     container-type: inline-size;
     /* A container takes no width from its content, and a dialog takes its own from this. */

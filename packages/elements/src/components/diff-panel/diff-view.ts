@@ -1,28 +1,25 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
 import type { Patch } from '#core';
 import { createPatch, type PatchPart } from '#patch';
 import { SessionController } from '../../controllers/session-controller.js';
 import type { GrowingText } from '../code-block/growing-text.js';
 import { syntaxStyles } from '../code-block/syntax.styles.js';
 import { iconButton } from '../../controls/buttons.js';
-import { checkPath, copyPath, icon } from '../../controls/icons.js';
-import type { Body } from '../../controllers/lazy-body.js';
+import { icon, paths } from '../../controls/icons.js';
+import { InnerElement } from '../../inner-element.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import type { DiffPanel } from './diff-panel.js';
-import { diffPanelStyles } from './diff-panel.styles.js';
+import { diffViewStyles } from './diff-view.styles.js';
 import { ExcludeEvent } from '../../events.js';
-import { toggled } from './exclusion.js';
 import { hasSides } from './file-view.js';
-import { findReview } from './find-review.js';
-import { counts, type Settings } from './headers.js';
+import { counts, toggled, type Settings } from './headers.js';
 import { lineStyles } from './lines.styles.js';
-import { isApplied, remarksOn, statusOf } from './outcome.js';
+import { findReview, isApplied, remarksOn, statusOf } from './review.js';
 import { PatchView } from './patch-view.js';
-import { requestReview } from './review-requests.js';
+import { requestReview } from '../patch-review/review-queue.js';
 
-const splitPath = 'M2.75 3.25h10.5v9.5H2.75zM8 3.25v9.5';
-const unifiedPath = 'M2.75 3.25h10.5v9.5H2.75zM2.75 8h10.5';
 const frameMs = 16;
 const copyNoticeMs = 2000;
 const none: readonly PatchPart[] = [];
@@ -30,44 +27,42 @@ const none: readonly PatchPart[] = [];
 type CopyNotice = 'patchCopied' | 'patchCopyFailed';
 
 /** What a `diff-panel` draws. */
-export class Panel implements Body {
-  readonly styles = [controlStyles, syntaxStyles, diffPanelStyles, lineStyles];
+export class DiffView extends InnerElement {
+  static override styles = [controlStyles, syntaxStyles, diffViewStyles, lineStyles];
 
-  readonly #host: DiffPanel;
-  readonly #source: GrowingText;
-  readonly #strings: StringsController;
-  readonly #chat: SessionController;
-  readonly #settings: Settings;
-  #view: PatchView;
+  /** The panel sets it at each of its updates, and each is an update of this. */
+  @property({ attribute: false, hasChanged: () => true }) panel!: DiffPanel;
+  @property({ attribute: false }) source!: GrowingText;
+
+  readonly #strings = new StringsController(this);
+  readonly #chat = new SessionController(this, {
+    watch: ({ conversation, capabilities }) => [conversation.patches, capabilities.patches],
+  });
+  readonly #settings: Settings = {
+    strings: this.#strings,
+    fold: 0,
+    selectable: false,
+    excluded: none,
+    toggle: (part) => this.#toggle(part),
+    redraw: () => this.requestUpdate(),
+  };
+  #view = new PatchView(this.#settings);
   #locale = '';
   #copyNotice: CopyNotice | undefined;
   #compared: unknown[] = [];
   #comparison: Promise<void> | undefined;
   #nextPass: Promise<void> | undefined;
 
-  constructor(host: DiffPanel, source: GrowingText) {
-    this.#host = host;
-    this.#source = source;
-    this.#strings = new StringsController(host);
-    this.#chat = new SessionController(host, {
-      watch: ({ conversation, capabilities }) => [conversation.patches, capabilities.patches],
-    });
-    this.#settings = {
-      strings: this.#strings,
-      fold: 0,
-      selectable: false,
-      excluded: none,
-      toggle: (part) => this.#toggle(part),
-      redraw: () => host.requestUpdate(),
-    };
-    this.#view = new PatchView(this.#settings);
+  protected override async getUpdateComplete(): Promise<boolean> {
+    await super.getUpdateComplete();
+    while (this.#comparison ?? this.#nextPass ?? this.isUpdatePending) {
+      await (this.#comparison ?? this.#nextPass);
+      await super.getUpdateComplete();
+    }
+    return true;
   }
 
-  get pending(): Promise<void> | undefined {
-    return this.#comparison ?? this.#nextPass;
-  }
-
-  render(): TemplateResult {
+  protected override render(): TemplateResult {
     this.#compareTexts();
     const review = this.#review;
     this.#draw(review);
@@ -82,27 +77,27 @@ export class Panel implements Body {
   }
 
   get #review(): Patch | undefined {
-    if (this.#host.streaming || this.#host.incomplete) return undefined;
+    if (this.panel.streaming || this.panel.incomplete) return undefined;
     return (
-      this.#host.review ??
-      findReview(this.#host, this.#host.patch, this.#chat.state?.conversation.patches ?? [])
+      this.panel.review ??
+      findReview(this.panel, this.panel.patch, this.#chat.state?.conversation.patches ?? [])
     );
   }
 
   #draw(review: Patch | undefined): void {
-    const { text, replaced } = this.#source.take();
-    const isEnd = !this.#host.streaming;
+    const { text, replaced } = this.source.take();
+    const isEnd = !this.panel.streaming;
     // A parser that has been told of the end has settled its last lines, so it cannot go on.
     if (replaced || (this.#view.hasEnded && text)) {
       this.#view = new PatchView(this.#settings);
-      this.#view.write(this.#host.patch, isEnd);
+      this.#view.write(this.panel.patch, isEnd);
     } else if (!this.#view.hasEnded) {
       this.#view.write(text, isEnd);
     }
 
     const settings = this.#settings;
-    const { fold, selectable } = this.#host;
-    const excluded = (review && isApplied(review) ? review.excluded : this.#host.excluded) ?? none;
+    const { fold, selectable } = this.panel;
+    const excluded = (review && isApplied(review) ? review.excluded : this.panel.excluded) ?? none;
     const { locale } = this.#strings;
     const isSame =
       fold === settings.fold &&
@@ -114,19 +109,19 @@ export class Panel implements Body {
       this.#view.refresh();
     }
 
-    if (!this.#view.draw() || !this.#host.isConnected) return;
+    if (!this.#view.draw() || !this.isConnected) return;
     this.#nextPass ??= new Promise((resolve) => setTimeout(resolve, frameMs)).then(() => {
       this.#nextPass = undefined;
-      this.#host.requestUpdate();
+      this.requestUpdate();
     });
   }
 
   #renderActions(review: Patch | undefined): TemplateResult {
     const strings = this.#strings;
     const { files, totals } = this.#view;
-    const { unified } = this.#host;
+    const { unified } = this.panel;
     const copyNotice = this.#copyNotice;
-    const copyIcon = copyNotice === 'patchCopied' ? checkPath : copyPath;
+    const copyIcon = copyNotice === 'patchCopied' ? paths.check : paths.copy;
     const name = review
       ? strings.text('patchNumber', { number: review.number })
       : strings.text('patchUnnumbered');
@@ -146,9 +141,9 @@ export class Panel implements Body {
           aria-label=${strings.text('diffUnified')}
           title=${strings.text('diffUnified')}
           aria-pressed=${unified}
-          @click=${() => (this.#host.unified = !unified)}
+          @click=${() => (this.panel.unified = !unified)}
         >
-          ${icon(unified ? unifiedPath : splitPath)}
+          ${icon(unified ? paths.oneColumn : paths.twoColumns)}
         </button>
         ${iconButton(copyIcon, strings.text('patchCopy'), () => void this.#copy())}
       </span>
@@ -157,12 +152,12 @@ export class Panel implements Body {
 
   #renderStatus(review: Patch | undefined): unknown {
     const strings = this.#strings;
-    if (this.#host.streaming) return strings.text('patchStreaming');
-    if (this.#host.incomplete)
+    if (this.panel.streaming) return strings.text('patchStreaming');
+    if (this.panel.incomplete)
       return html`<span class="state cut-off">${strings.text('patchIncomplete')}</span>`;
     if (review)
       return this.#canWrite || review.status !== 'pending' ? statusOf(review, strings) : nothing;
-    return this.#host.patch || this.#comparison ? nothing : strings.text('diffNoChanges');
+    return this.panel.patch || this.#comparison ? nothing : strings.text('diffNoChanges');
   }
 
   get #canWrite(): boolean {
@@ -184,7 +179,7 @@ export class Panel implements Body {
   }
 
   #compareTexts(): void {
-    const { path, oldText, newText } = this.#host;
+    const { path, oldText, newText } = this.panel;
     const texts = [path, oldText, newText];
     if (texts.every((text, index) => text === this.#compared[index])) return;
     this.#compared = texts;
@@ -199,15 +194,15 @@ export class Panel implements Body {
       .then((patch) => {
         if (this.#comparison !== comparison) return;
         this.#comparison = undefined;
-        this.#host.patch = patch;
+        this.panel.patch = patch;
       });
     this.#comparison = comparison;
   }
 
   #toggle(part: PatchPart): void {
     const hunkCount = this.#view.files[part.file]?.hunks.length ?? 0;
-    this.#host.excluded = toggled(this.#host.excluded ?? none, part, hunkCount);
-    this.#host.dispatchEvent(new ExcludeEvent(this.#host.excluded));
+    this.panel.excluded = toggled(this.panel.excluded ?? none, part, hunkCount);
+    this.panel.dispatchEvent(new ExcludeEvent(this.panel.excluded));
   }
 
   /** A selection keeps to the side that it starts on: styles make the other one unselectable. */
@@ -220,7 +215,7 @@ export class Panel implements Body {
 
   async #copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(this.#host.patch);
+      await navigator.clipboard.writeText(this.panel.patch);
       this.#notify('patchCopied');
     } catch {
       this.#notify('patchCopyFailed');
@@ -230,6 +225,6 @@ export class Panel implements Body {
 
   #notify(notice: CopyNotice | undefined): void {
     this.#copyNotice = notice;
-    this.#host.requestUpdate();
+    this.requestUpdate();
   }
 }

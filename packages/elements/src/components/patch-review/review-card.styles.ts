@@ -1,7 +1,7 @@
 import { css } from 'lit';
 import { token } from '../../theme/tokens.js';
 
-export const patchReviewStyles = css`
+export const reviewCardStyles = css`
   :host {
     position: relative;
     font-size: ${token.fontSizeSmall};

@@ -1,0 +1,12 @@
+import '../diff-panel/define.js';
+import '../diff-panel/diff-view.define.js';
+import { defineElement } from '../../define-element.js';
+import { ReviewCard } from './review-card.js';
+
+defineElement('lt-review-card', ReviewCard);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'lt-review-card': ReviewCard;
+  }
+}
