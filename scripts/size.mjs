@@ -1,50 +1,128 @@
-// npm run size prints what each entry costs a page before its lazy chunks, and fails over a budget.
+// npm run size prints what a page has fetched by the time its first plain reply is on screen, and
+// fails over a target. With --fresh it measures the packed package, installed as a user would, so
+// that dependencies are the newest that their ranges allow.
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import os from 'node:os';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
-import { ensureBuilt } from './lib/build.mjs';
+import { chromium } from 'playwright-core';
+import { tsImport } from 'tsx/esm/api';
+import { browserArgs, ensureBrowser } from './lib/browser.mjs';
+import { ensureReleaseBuilt } from './lib/build.mjs';
 import { bundling } from './lib/bundle.mjs';
 import { root } from './lib/project.mjs';
 
-/** @type {[entry: string, source: string, budget?: number][]} */
-const entries = [
-  ['`liveturn/define`', `import 'liveturn/define'`, 80_000],
-  ['`liveturn/define/stream-message`', `import 'liveturn/define/stream-message'`, 45_000],
-  ['`liveturn/react`, without React', `export * from 'liveturn/react'`],
-  ['`createSession`', `export { createSession } from 'liveturn'`],
-  ['`decode`, one format', `export { decode } from 'liveturn/sources/anthropic'`],
-  ['`httpRunner`', `export { httpRunner } from 'liveturn/sources'`],
-  ['`planPatch`', `export { planPatch } from 'liveturn/patch'`],
-];
+const reply = 'A plain reply.';
 
-/** @param {string} contents @returns {number} The gzipped bytes of all that loads at once. */
-function eagerBytes(contents) {
-  const { metafile, outputFiles } = buildSync({
-    ...bundling,
-    stdin: { contents, resolveDir: root },
-    external: ['react', 'react-dom'],
-    outdir: 'size',
-    write: false,
-  });
-  const eager = new Set(['size/stdin.js']);
-  for (const file of eager) {
-    for (const { kind, external, path: imported } of metafile.outputs[file]?.imports ?? []) {
-      if (kind === 'import-statement' && !external) eager.add(imported);
-    }
-  }
-  const paths = [...eager].map((file) => path.join(root, file));
-  return outputFiles
-    .filter((file) => paths.includes(file.path))
-    .reduce((sum, file) => sum + gzipSync(file.contents, { level: 9 }).length, 0);
+/** The reply in several protocols. Each loads its own decoder, and the largest total counts. */
+const streams = {
+  'AI SDK': [
+    { type: 'start' },
+    { type: 'text-start', id: '0' },
+    { type: 'text-delta', id: '0', delta: reply },
+    { type: 'text-end', id: '0' },
+    { type: 'finish' },
+  ],
+  'AG-UI': [
+    { type: 'RUN_STARTED', threadId: 't', runId: 'r' },
+    { type: 'TEXT_MESSAGE_CHUNK', messageId: 'm', role: 'assistant', delta: reply },
+    { type: 'RUN_FINISHED', threadId: 't', runId: 'r' },
+  ],
+  OpenAI: [{ choices: [{ index: 0, delta: { content: reply }, finish_reason: 'stop' }] }],
+  liveturn: [{ type: 'message.delta', kind: 'text', delta: reply }],
+};
+
+/** The project in which `liveturn` resolves, and the package's folder. @returns {Promise<string[]>} */
+async function install() {
+  await ensureReleaseBuilt();
+  if (!process.argv.includes('--fresh')) return [root, root];
+  const { pack, projectWith } = await tsImport('../test/support/consumer.ts', import.meta.url);
+  const project = await projectWith('--prefer-offline=false', '--omit=optional', await pack());
+  return [project, path.join(project, 'node_modules/liveturn')];
 }
 
-ensureBuilt();
-console.log('| Entry | KB, min+gzip | Budget |\n| --- | --- | --- |');
-for (const [entry, source, budget] of entries) {
-  const bytes = eagerBytes(source);
-  console.log(`| ${entry} | ${(bytes / 1000).toFixed(1)} | ${budget ? budget / 1000 : ''} |`);
-  if (budget && bytes > budget) {
-    console.error(`${entry} is ${bytes - budget} bytes over its budget.`);
+const [project = root, installed = root] = await install();
+const scratch = mkdtempSync(path.join(os.tmpdir(), 'liveturn-size-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Bundles an application of one import. @param {string} specifier @returns {string} Its script. */
+function application(specifier) {
+  const outdir = path.join(scratch, specifier);
+  const stdin = { contents: `import '${specifier}'`, resolveDir: project };
+  buildSync({ ...bundling, absWorkingDir: project, stdin, outdir });
+  return path.join(outdir, 'stdin.js');
+}
+
+const browser = await chromium.launch({ executablePath: await ensureBrowser(), args: browserArgs });
+
+/**
+ * Opens a chat that is answered with `events`, or else a lone message, and waits for the reply.
+ * @param {string} script @param {object[]} [events]
+ * @returns {Promise<number>} The gzipped bytes of every script that the page fetched.
+ */
+async function fetchedBytes(script, events) {
+  const body = events
+    ? '<agent-chat src="/api/chat"></agent-chat>'
+    : `<stream-message text="${reply}"></stream-message>`;
+  let bytes = 0;
+  const server = createServer(({ url = '' }, response) => {
+    if (url.endsWith('.js')) {
+      const code = readFileSync(path.join(path.dirname(script), url));
+      bytes += gzipSync(code, { level: 9 }).length;
+      response.setHeader('content-type', 'text/javascript').end(code);
+    } else if (url === '/api/chat') {
+      response.setHeader('content-type', 'text/event-stream');
+      response.end(events?.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+    } else {
+      response.setHeader('content-type', 'text/html');
+      response.end(`<script type="module" src="${path.basename(script)}"></script>${body}`);
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  const page = await browser.newPage();
+  await page.goto(`http://127.0.0.1:${port}/`);
+  if (events) {
+    await page.getByRole('textbox').fill('Hello');
+    await page.keyboard.press('Enter');
+  }
+  await page.locator('stream-message').getByText(reply).waitFor();
+  // Whatever the end of the run asks for counts too.
+  await page.getByRole('button', { name: 'Stop' }).waitFor({ state: 'hidden' });
+  await page.waitForLoadState('networkidle');
+  await page.close();
+  server.close();
+  return bytes;
+}
+
+/** @param {string} script @returns {Promise<number>} */
+async function chatBytes(script) {
+  const totals = Object.values(streams).map((events) => fetchedBytes(script, events));
+  return Math.max(...(await Promise.all(totals)));
+}
+
+const bundle = path.join(installed, 'dist/bundle/liveturn.js');
+/** @type {[page: string, bytes: number, target: number][]} */
+const rows = [
+  ['A chat, from `liveturn/define`', await chatBytes(application('liveturn/define')), 110_000],
+  [
+    'A chat, from `liveturn/define/agent-chat`',
+    await chatBytes(application('liveturn/define/agent-chat')),
+    110_000,
+  ],
+  ['A chat, from `dist/bundle`', await chatBytes(bundle), 110_000],
+  ['`<stream-message>`', await fetchedBytes(application('liveturn/define/stream-message')), 50_000],
+];
+await browser.close();
+
+console.log('| Page | KB, min+gzip | Target |\n| --- | --- | --- |');
+for (const [page, bytes, target] of rows) {
+  console.log(`| ${page} | ${(bytes / 1000).toFixed(1)} | ${target / 1000} |`);
+  if (bytes > target) {
+    console.error(`${page} is ${bytes - target} bytes over its target.`);
     process.exitCode = 1;
   }
 }
