@@ -5,7 +5,7 @@ import { compactStyles } from './compact-styles.mjs';
 import { withDirectImports, withRelativeImports } from './direct-imports.mjs';
 import { filesUnder, quietly, readJson, root, runTool, unlessCurrent } from './project.mjs';
 
-const library = ['packages', 'hosts/agent', 'hosts/daemon'];
+const library = ['packages', 'hosts/agent', 'hosts/daemon', 'hosts/workbench'];
 const pages = { 'hosts/workbench': 'dist/page', 'hosts/in-process': 'dist/in-process' };
 
 /** @param {string[]} folders @returns {string[]} */
@@ -31,6 +31,13 @@ function transpileLibrary() {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, compactStyles(withDirectImports(text, file)));
   }
+  const styles = 'hosts/workbench/src/workbench.css';
+  esbuild.buildSync({
+    absWorkingDir: root,
+    entryPoints: [styles],
+    outfile: `dist/${styles}`,
+    bundle: true,
+  });
   chmodSync(path.join(root, readJson('package.json').bin.liveturn), 0o755);
 }
 

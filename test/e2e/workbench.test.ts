@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { after, before, describe, it } from 'node:test';
 import axe from 'axe-core';
 import { expect } from 'chai';
+import { buildSync } from 'esbuild';
 import { launchBrowser } from '../support/browser.js';
 import { startDaemon } from '../support/daemon-process.js';
+import { serveOnLoopback } from '../support/loopback.js';
 import { startModelServer } from '../support/model-server.js';
 import { until } from '../support/until.js';
 import {
@@ -44,6 +46,43 @@ async function expectAccessible(page) {
 }
 
 describe('the workbench', { concurrency: 2 }, () => {
+  it("takes the commands of a page that is built from the package's exports", async (test) => {
+    const files = {
+      '/': '<link rel="stylesheet" href="stdin.css"><script type="module" src="stdin.js"></script>',
+    };
+    const types = { '/': 'text/html', '/stdin.js': 'text/javascript', '/stdin.css': 'text/css' };
+    const site = await serveOnLoopback(({ url }, response) => {
+      const name = url.split('?')[0];
+      response.setHeader('content-type', types[name] ?? 'text/plain').end(files[name]);
+    });
+    const daemon = await startDaemon(['--allow-origin', site.url]);
+    test.after(() => (site.close(), daemon.stop()));
+    const { origin, search } = new URL(daemon.address);
+    const contents = `import { daemonBackend, mountWorkbench } from 'liveturn/workbench';
+      import 'liveturn/workbench.css';
+      const answer = (title) => (args, { pane }) => pane.show({ title: title + args });
+      mountWorkbench({
+        connect: () => daemonBackend('${origin}'),
+        commands: [
+          { name: 'Greet', description: 'Say hello', run: answer('Hello, ') },
+          { name: 'theme', description: 'Our theme', run: answer('Only ours') },
+        ],
+      });`;
+    const stdin = { contents, resolveDir: '.' };
+    const built = buildSync({ stdin, bundle: true, format: 'esm', outdir: '/', write: false });
+    for (const { path, text } of built.outputFiles) files[path] = text;
+    const { page, context } = await openWorkbench(browser, `${site.url}/${search}`);
+    test.after(() => context.close());
+    for (const [line, shown] of [
+      ['/greet Ada', 'Hello, Ada'],
+      ['/theme', 'Only ours'],
+      ['/help', 'Say hello'],
+    ]) {
+      await type(page, line);
+      await sees(page.locator('.note'), shown);
+    }
+  });
+
   for (const host of Object.keys(hosts)) {
     it(`runs panes side by side, and manages sessions, on the ${host}`, async (test) => {
       const { page, list } = await open(test, host);

@@ -1,4 +1,6 @@
 import type { SessionDirectory } from '#core';
+import { connectDaemon } from '#sources';
+import { load, save } from './state/saved.js';
 
 export interface AgentSummary {
   readonly name: string;
@@ -22,4 +24,33 @@ export interface Backend {
   memory(agent: string, edit: MemoryEdit): Promise<string>;
   /** Lets the user choose a model, on a host where that is done in the page. */
   chooseModel?(): Promise<void>;
+}
+
+/**
+ * Connects to a daemon, by default the one that served the page. The token is the `token` in the
+ * page's address, or else the one that last worked.
+ */
+export async function daemonBackend(origin = location.origin): Promise<Backend> {
+  const address = new URL(location.href);
+  const given = address.searchParams.get('token');
+  // Out of the address bar, so that it reaches no history, bookmark or shared screen.
+  if (given !== null) history.replaceState(null, '', address.pathname);
+  const token = given ?? String(load('localStorage', 'token') ?? '');
+  const client = connectDaemon(origin, { token });
+  const about = await client.request<Pick<Backend, 'label' | 'agents'>>('GET', 'agents');
+  // Only once it has worked, or a stale link would replace a good token. Not in a cookie, which
+  // the browser would also send to every other server on this machine.
+  save('localStorage', 'token', token);
+  return {
+    ...about,
+    sessions: client,
+    memory: async (agent, edit) =>
+      (
+        await client.request<{ text: string }>(
+          'POST',
+          `agents/${encodeURIComponent(agent)}/memory`,
+          edit,
+        )
+      ).text,
+  };
 }

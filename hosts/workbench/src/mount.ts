@@ -2,12 +2,18 @@ import { render } from 'lit';
 import { describeError } from '#core';
 import '#elements/define';
 import type { Backend } from './backend.js';
+import type { WorkbenchCommand } from './commands/command.js';
+import { builtInCommands } from './commands/index.js';
 import { loadPreferences } from './state/preferences.js';
 import { Workbench } from './state/workbench.js';
 import { appView, failureView } from './views/app.js';
-import './views/base.css';
-import './views/panes.css';
-import './views/sidebar.css';
+
+export interface WorkbenchOptions {
+  /** Reaches the host, as `daemonBackend` does. The message of what it throws is shown. */
+  connect(): Promise<Backend>;
+  /** Slash commands to add. One with the name of a built-in command replaces that. */
+  readonly commands?: readonly WorkbenchCommand[];
+}
 
 /** A tab in the background shows in its title that something in it runs, or needs the user. */
 function tabTitle({ focused, sessions, loops }: Workbench): string {
@@ -31,18 +37,22 @@ function paint(workbench: Workbench): void {
 }
 
 /** Fills the page with the workbench, or with the reason why its host could not be reached. */
-export async function mountWorkbench(connect: () => Promise<Backend>): Promise<void> {
+export async function mountWorkbench({ connect, commands = [] }: WorkbenchOptions): Promise<void> {
   document.documentElement.dataset.theme = loadPreferences().theme;
   let isPaintDue = false;
   try {
-    const workbench: Workbench = new Workbench(await connect(), () => {
-      if (isPaintDue) return;
-      isPaintDue = true;
-      queueMicrotask(() => {
-        isPaintDue = false;
-        if (workbench.focused) paint(workbench);
-      });
-    });
+    const workbench: Workbench = new Workbench(
+      await connect(),
+      [...builtInCommands, ...commands],
+      () => {
+        if (isPaintDue) return;
+        isPaintDue = true;
+        queueMicrotask(() => {
+          isPaintDue = false;
+          if (workbench.focused) paint(workbench);
+        });
+      },
+    );
     // The list is a drawer only on a narrow screen, and an open drawer makes the rest inert.
     matchMedia('(width > 48rem)').addEventListener(
       'change',

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { marked } from 'marked';
 import { conversationOf } from '#core';
 import { parseLoop } from './commands/loop-arguments.js';
-import { parseLine } from './commands/parse-line.js';
+import { parseLine } from './commands/command.js';
 import { asJson, asMarkdown } from './export.js';
 
 describe('a typed line', () => {

@@ -26,4 +26,4 @@ async function connect(): Promise<Backend> {
   };
 }
 
-void mountWorkbench(connect);
+void mountWorkbench({ connect });

@@ -1,11 +1,10 @@
 import { html } from 'lit';
 import { definitions } from '../views/note.js';
 import { agentCommands } from './agents.js';
-import type { CommandContext, WorkbenchCommand } from './command.js';
+import { parseLine, type CommandContext, type WorkbenchCommand } from './command.js';
 import { diffCommand } from './diff.js';
 import { generalCommands } from './general.js';
 import { loopCommands } from './loops.js';
-import { parseLine } from './parse-line.js';
 
 const agentsOwn = ({ pane }: CommandContext): readonly { name: string; description?: string }[] =>
   pane.session.state.conversation.info.commands ?? [];
@@ -22,12 +21,19 @@ const help: WorkbenchCommand = {
   },
 };
 
-const commands = [help, ...generalCommands, diffCommand, ...agentCommands, ...loopCommands];
+/** The commands that every workbench starts with. */
+export const builtInCommands: readonly WorkbenchCommand[] = [
+  help,
+  ...generalCommands,
+  diffCommand,
+  ...agentCommands,
+  ...loopCommands,
+];
 
 /** Those that work in this pane. Where the agent has a command of the same name, that one wins. */
 export function commandsFor(context: CommandContext): WorkbenchCommand[] {
   const hasAgents = context.workbench.backend.agents.length > 0;
-  return commands.filter(
+  return context.workbench.commands.filter(
     ({ name, needsAgents }) =>
       (hasAgents || !needsAgents) && !agentsOwn(context).some((own) => own.name === name),
   );

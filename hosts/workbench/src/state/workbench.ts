@@ -1,5 +1,6 @@
 import { describeError } from '#core';
 import type { Backend } from '../backend.js';
+import type { WorkbenchCommand } from '../commands/command.js';
 import { Loops } from './loops.js';
 import { Pane } from './pane.js';
 import { loadPreferences, savePreferences, type Preferences } from './preferences.js';
@@ -11,6 +12,8 @@ export const mostPanes = 4;
 /** All that the page shows besides conversations. Views draw it, and commands change it. */
 export class Workbench {
   readonly backend: Backend;
+  /** Each name once, in lower case. Of two commands with one name, the later counts. */
+  readonly commands: readonly WorkbenchCommand[];
   readonly sessions: SessionList;
   readonly loops: Loops;
   readonly changed: () => void;
@@ -22,8 +25,13 @@ export class Workbench {
   wantsFocus = false;
   #focused: Pane | undefined;
 
-  constructor(backend: Backend, onChange: () => void) {
+  constructor(backend: Backend, commands: readonly WorkbenchCommand[], onChange: () => void) {
     this.backend = backend;
+    const named = commands.map((command) => ({
+      ...command,
+      name: command.name.replace(/^\//, '').toLowerCase(),
+    }));
+    this.commands = [...new Map(named.map((command) => [command.name, command])).values()];
     this.changed = onChange;
     this.sessions = new SessionList(backend.sessions, { loops: false }, onChange);
     this.loops = new Loops(backend.sessions, onChange);

@@ -60,7 +60,7 @@ export class AgentChat extends AgentSession {
   @property() placeholder: string | undefined;
   /** The types of file to take, as for a file input. By default, any. */
   @property() accept = '';
-  /** The application's slash commands, for completion. */
+  /** The application's slash commands. One with `onRun` runs in the page. */
   @property({ attribute: false }) commands: readonly SlashCommand[] = [];
   /** The application's own views of tool calls and data, by name. */
   @property({ attribute: false }) renderers: Renderers | undefined;

@@ -1,10 +1,28 @@
 import { html, nothing } from 'lit';
+import type { Session } from '#core';
 import type { StringsController } from '../../i18n/strings-controller.js';
 
+/** A command that the composer offers after a `/`. */
 export interface SlashCommand {
   /** Without the slash. */
   readonly name: string;
   readonly description?: string;
+  /**
+   * Runs the command in the page, with the text after its name, and nothing is sent. The message of
+   * what it throws is shown. Without this, the line is sent as any other prompt is.
+   */
+  onRun?(args: string, context: { session: Session | undefined }): unknown;
+}
+
+/** The command that a line calls, in any letter case, and the text after its name. */
+export function commandIn(
+  line: string,
+  commands: readonly SlashCommand[],
+): [command: SlashCommand | undefined, args: string] {
+  const [, typed, args = ''] = /^\/(\S+)\s*(.*)$/s.exec(line) ?? [];
+  const isTyped = ({ name }: SlashCommand): boolean =>
+    name.replace(/^\//, '').toLowerCase() === typed?.toLowerCase();
+  return [commands.find(isTyped), args];
 }
 
 /** The commands that a half-typed `/name` could become, those that start with it first. */

@@ -102,6 +102,20 @@ describe('prompt-composer', () => {
     expect(seen).to.deep.equal(['Message 2.', 'Message 0.', 'Message 2.', 'draft']);
   });
 
+  it('runs a command in the page, and gives the line back if that fails', async () => {
+    const { chat, field, send, session, commands } = await remoteChat();
+    const calls: unknown[] = [];
+    chat.commands = [
+      { name: 'note', onRun: (args, context) => calls.push(args, context.session) },
+      { name: 'fail', onRun: () => Promise.reject(new Error('No such file.')) },
+    ];
+    await send('/Note two words');
+    await send('/fail x');
+    expect(calls).to.have.ordered.members(['two words', session]);
+    expect([commands.length, field.value]).to.eql([0, '/fail x']);
+    expect(textOf(chat)).to.contain('No such file.');
+  });
+
   it("completes the application's and the agent's commands, and leaves a path alone", async () => {
     const { chat, field, send, runs } = await runningChat({
       info: { commands: [{ name: 'compact' }] },

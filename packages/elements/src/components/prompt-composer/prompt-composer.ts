@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { limits, type Prompt, type Session } from '#core';
+import { describeError, limits, type Prompt, type Session } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { proseOf } from '../../parts/prose.js';
@@ -14,7 +14,7 @@ import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { Attachments } from './attachments.js';
-import { completionsFor, renderCompletions, type SlashCommand } from './completions.js';
+import { commandIn, completionsFor, renderCompletions, type SlashCommand } from './completions.js';
 import { DropController } from './drop-controller.js';
 import { PromptHistory } from './history.js';
 import { promptComposerStyles } from './prompt-composer.styles.js';
@@ -64,6 +64,8 @@ export class PromptComposer extends LitElement {
 
   /** The completion that Enter takes, or undefined once the list has been dismissed. */
   @state() private completionIndex: number | undefined = 0;
+  /** Why the last command failed, until the user types again. */
+  @state() private commandProblem: string | undefined;
 
   readonly #strings = new StringsController(this);
   readonly #history = new PromptHistory();
@@ -138,7 +140,7 @@ export class PromptComposer extends LitElement {
           @blur=${() => (this.completionIndex = undefined)}
         ></textarea>
         <div role="alert">
-          ${[...this.#files.problems, tooLong].map((text) => (text ? html`<p class="refusal">${text}</p>` : nothing))}
+          ${[...this.#files.problems, tooLong, this.commandProblem].map((text) => (text ? html`<p class="refusal">${text}</p>` : nothing))}
         </div>
         <div class="bar">
           ${this.#takesFiles ? this.#renderPicker() : nothing}
@@ -215,6 +217,7 @@ export class PromptComposer extends LitElement {
   readonly #onInput = (): void => {
     this.value = this.#field.value;
     this.completionIndex = 0;
+    this.commandProblem = undefined;
   };
 
   readonly #onPaste = (event: ClipboardEvent): void => {
@@ -286,7 +289,19 @@ export class PromptComposer extends LitElement {
     const text = this.value.replace(/^\s*\n|^ (?=\S)/, '').trimEnd();
     this.#history.add(text);
     this.value = '';
+    this.commandProblem = undefined;
     this.requestUpdate();
-    void this.#chat.request(new SendEvent(text, this.#files.take()));
+    const [command, args] = commandIn(text, this.commands);
+    if (command?.onRun) void this.#run(command, args, text);
+    else void this.#chat.request(new SendEvent(text, this.#files.take()));
   };
+
+  async #run(command: SlashCommand, args: string, line: string): Promise<void> {
+    try {
+      await command.onRun?.(args, { session: this.#chat.session });
+    } catch (error) {
+      this.commandProblem = describeError(error).message;
+      this.value ||= line;
+    }
+  }
 }
