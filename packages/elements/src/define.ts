@@ -1,4 +1,4 @@
-// Registers every public tag at once. `agent-chat` brings those that it always draws.
+// Registers the tags of a chat at once. `agent-chat` brings those that it always draws.
 import './components/agent-session/define.js';
 import './components/agent-chat/define.js';
 import './components/code-block/define.js';

@@ -110,6 +110,7 @@ export class Attachments {
 
   async #read(file: File, entry: Entry): Promise<void> {
     try {
+      // It brings the library that tells text from other bytes.
       const { readFile } = await import('./read-file.js');
       entry.attachment = await readFile(file);
     } catch {

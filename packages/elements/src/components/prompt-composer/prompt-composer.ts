@@ -11,6 +11,7 @@ import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
 import { fitToText, isSendKey, textFieldStyles } from '../../controls/text-field.js';
 import { StringsController } from '../../i18n/strings-controller.js';
+import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { Attachments } from './attachments.js';
@@ -182,17 +183,20 @@ export class PromptComposer extends LitElement {
     const { models, settings, context } = this.#chat.state?.conversation.info ?? {};
     const hasChoices = !!(models?.length || settings?.length);
     const hasMeter = !!context?.size;
-    if (hasChoices) import('../session-settings/define.js').catch(console.error);
-    if (hasMeter) import('../context-meter/define.js').catch(console.error);
     return [
       hasChoices
         ? html`<session-settings
             exportparts="picker,more-settings"
             .session=${session}
+            ${loadLate(() => import('../session-settings/define.js'))}
           ></session-settings>`
         : nothing,
       hasMeter
-        ? html`<context-meter exportparts="meter" .session=${session}></context-meter>`
+        ? html`<context-meter
+            exportparts="meter"
+            .session=${session}
+            ${loadLate(() => import('../context-meter/define.js'))}
+          ></context-meter>`
         : nothing,
     ];
   }
