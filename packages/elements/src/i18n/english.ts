@@ -1,6 +1,7 @@
 import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
 import { markdownStrings } from './markdown.js';
+import type { RequiredKey } from './required-keys.js';
 
 export const english = { ...chatStrings, ...markdownStrings, ...diffStrings };
 
@@ -10,4 +11,4 @@ export type StringKey = keyof typeof english;
 export type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 
 /** All the text of the elements, in one language. */
-export type Strings = Readonly<Record<StringKey, Phrase>>;
+export type Strings = Readonly<Record<RequiredKey, Phrase> & Partial<Record<StringKey, Phrase>>>;
