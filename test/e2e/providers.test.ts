@@ -12,12 +12,12 @@ import { refusal, until } from '../support/until.js';
 /** Opens the session "s", and gives a way to send a prompt and wait for its reply. */
 function visit(test, daemon) {
   const client = daemon.connect();
-  const host = client.open('s');
+  const host = client.open('s', { create: true });
   const session = createSession({ host });
   test.after(() => (client.close(), daemon.stop()));
   const state = () => session.state.conversation;
   async function say(text: string) {
-    await until(() => session.state.connection === 'online' || state().cursor);
+    await until(() => state().cursor);
     const count = state().messages.length;
     await session.send(text);
     await until(() => !state().run && state().messages.length === count + 2);

@@ -89,6 +89,13 @@ describe('a first run', together, () => {
     });
   }
 
+  it('names a model that cannot call tools', async (test) => {
+    const refusal = {
+      instead: { status: 400, body: { error: { message: 'gemma does not support tools' } } },
+    };
+    expect(await errorOf(test, 'ollama', {}, [refusal])).to.match(/cannot call tools .* scribe\.$/);
+  });
+
   it('names an address with no API', async (test) => {
     const { url, close } = await serveOnLoopback((_, response) =>
       response.writeHead(404).end('404 page not found'),

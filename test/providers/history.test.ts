@@ -150,6 +150,16 @@ describe("Anthropic's cache", () => {
   });
 });
 
+describe('half of an emoji', () => {
+  it('does not end a session', async (test) => {
+    const files = { 'a.txt': `a${'🙂'.repeat(200)}` };
+    const { send } = await openSession(test, 'anthropic', [call('search', { query: 'a' })], {
+      files,
+    });
+    expect(textOf(await send('Go'))).to.equal('Fine.');
+  });
+});
+
 describe('a refused file', () => {
   for (const dialect of Object.keys(dialects)) {
     it(`becomes a line that names it on ${dialect}, and other images are still sent`, async (test) => {

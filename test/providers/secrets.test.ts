@@ -95,7 +95,10 @@ describe('a key', () => {
   });
 
   it('stays in a file that the model rewrites without having seen it', async (test) => {
-    const turns = [call('write', { path: '.env', content: 'DEBUG=1\nKEY=[key]\n' })];
+    const turns = [
+      call('write', { path: '.env', content: 'DEBUG=2\nKEY=[key]\n' }),
+      call('edit', { path: '.env', old_text: '2\nKEY=[key]', new_text: '1\nKEY=[key]' }),
+    ];
     const { server, workspace, start, answer, reply } = await openSession(
       test,
       'anthropic',
@@ -103,6 +106,7 @@ describe('a key', () => {
       { files: { '.env': env }, secrets: [key] },
     );
     await start('Go');
+    await answer({ approved: true });
     await answer({ approved: true });
     await reply();
     expect(await workspace.read('.env')).to.equal(env.replace('=0', '=1'));

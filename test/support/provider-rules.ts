@@ -51,6 +51,8 @@ export const signatureAt = ({ model, system, tools, messages }, index: number, t
   hash([model, system, tools, messages.slice(0, index), thinking]);
 
 function anthropicRules(body) {
+  if (/\\ud[89a-f]/.test(JSON.stringify(body)))
+    return anthropicError('The request body is not valid JSON: no low surrogate in string');
   const stray = strayField(
     body,
     'model stream max_tokens thinking cache_control system messages tools',

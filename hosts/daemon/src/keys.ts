@@ -1,3 +1,4 @@
+// Which of the environment's variables are secrets.
 import { blankOut } from '#agent';
 
 const secretName = /(^|_)(API_KEY|AUTH_TOKEN)$|^LIVETURN_TOKEN$/i;
@@ -11,8 +12,9 @@ export function keysIn(env: NodeJS.ProcessEnv): string[] {
 
 /** Also leaves out any other variable that holds a copy of a key. */
 export function withoutKeys(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const keys = keysIn(env);
+  // A word that is too short to be blanked out may be in any variable by chance.
+  const keys = keysIn(env).filter((key) => blankOut(key, [key]) !== key);
   const isClean = ([name, value = '']: [string, string | undefined]): boolean =>
-    !secretName.test(name) && blankOut(value, keys) === value;
+    !secretName.test(name) && !keys.some((key) => value.includes(key));
   return Object.fromEntries(Object.entries(env).filter(isClean));
 }

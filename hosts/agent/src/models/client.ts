@@ -98,6 +98,10 @@ const isPrelude = (event: AgentEvent): boolean =>
     ? event.delta === ''
     : /^(message\.(start|update|end)|part\.end|usage)$/.test(event.type);
 
+/** A cut can leave half of an emoji in the history, and Anthropic refuses JSON that holds one. */
+const withWholeCharacters = (_: string, value: unknown): unknown =>
+  typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\uFFFD') : value;
+
 class Call {
   readonly #server: Server;
   readonly #request: ModelRequest;
@@ -155,7 +159,12 @@ class Call {
     const answer = await this.#post(body);
     if (answer instanceof Response) return this.#stream(answer, body);
     const { failure, text } = answer;
-    const meaning = failure.status ? meaningOf(failure, this.#server.table) : undefined;
+    // A model's name, such as one with "vision" in it, is no part of the complaint.
+    const { table, options } = this.#server;
+    const words = failure.message.split(/([\s"'`])/).filter((word) => word !== options.model);
+    const meaning = failure.status
+      ? meaningOf({ ...failure, message: words.join('') }, table)
+      : undefined;
     const isAboutHistory = meaning === 'overflow' || meaning === 'stale-thinking';
     const isRefusal = failure.status === 400 || failure.status === 422;
     if (isRefusal && !isAboutHistory && this.#adapt(text, body)) return this.#attempt();
@@ -190,7 +199,7 @@ class Call {
           accept: 'text/event-stream',
           ...api.headers(apiKey),
         },
-        body: JSON.stringify(body),
+        body: JSON.stringify(body, withWholeCharacters),
         signal: AbortSignal.any([this.#context.signal, waiting.signal]),
       });
       if (response.ok) return response;

@@ -75,7 +75,8 @@ const inBrackets = (message: string): string => message.trim().replace(/\.$/, ''
 
 const aboutKey = /api.?key|authenticat|unauthori[sz]ed/i;
 const unknownModel =
-  /model.not.found|(unknown|invalid|no such) model|model.{0,100}(not found|not exist|not available)|not a valid model|no endpoints found/i;
+  /model.not.found|not find the model|(unknown|invalid|no such) model|model.{0,100}(not found|not exist|not available)|not a valid model|no endpoints found for/i;
+const unknownPath = /^The server answered|not found|invalid url|no route|not allowed/i;
 
 /** One sentence with the cause and the cure, for what a first run meets. Others keep their words. */
 export function explain(failure: Failure, url: string, options: ModelOptions): string {
@@ -98,13 +99,14 @@ export function explain(failure: Failure, url: string, options: ModelOptions): s
   if (status && message.includes('v1/responses') && !pathname.endsWith('/responses')) {
     return `${model} needs OpenAI's Responses API ${said}; use --provider openai-responses.`;
   }
-  const namesModel =
-    status === 404 &&
-    (/\bmodels?\b/i.test(message) || (code === 'not_found_error' && message.includes(model)));
+  const namesModel = status === 404 && /^model\b/i.test(message);
   if (status && !failure.meaning && (namesModel || unknownModel.test(`${code} ${message}`))) {
     return `The server at ${host} has no model "${model}" ${said}; ${cures.model}.`;
   }
-  if (status === 404 || status === 405 || code === 'html') {
+  if (status && /not support (tools|function calling)|support tool use/i.test(message)) {
+    return `${model} cannot call tools ${said}; ${cures.model}, or use an agent that writes its calls as commands, such as scribe.`;
+  }
+  if (code === 'html' || ((status === 404 || status === 405) && unknownPath.test(message))) {
     return `The server at ${host} has no API at ${pathname} ${said}; ${cures.address}.`;
   }
   return message;

@@ -106,6 +106,8 @@ async function fetchList({
   const models: v.InferOutput<typeof listedModel>[] = [];
   while (models.length < mostModels) {
     const response = await send(url.href, init);
+    // A server with no such list is not asked again.
+    if (response.status === 404) break;
     if (!response.ok) throw new Error(`${url.host} answered ${response.status} for its models.`);
     const { data, has_more, last_id } = v.parse(listPage, await response.json());
     models.push(...(data ?? []));

@@ -168,7 +168,7 @@ export const builtInQuirks: readonly Quirk[] = [
   { api: 'openai-chat', rejection: /tool.call.id.*length of 9/i, rewrite: withShortCallIds },
   {
     api: 'openai-chat',
-    rejection: /roles must alternate|successive user|expected last role/i,
+    rejection: /roles must alternate|successive user/i,
     rewrite: withTurnsAlternating,
   },
 
@@ -196,6 +196,7 @@ export function meaningOf(
 ): Meaning | undefined {
   // A rate limit also speaks of too many tokens, and a wrong key of anything at all.
   if (status && [401, 402, 403, 429].includes(status)) return undefined;
+  if (!status && /rate.limit|^429$/i.test(code ?? '')) return undefined;
   const text = `${status ?? ''} ${code ?? ''} ${message}`;
   return quirks.find(({ means, rejection }) => means && rejection && matches(rejection, text))
     ?.means;

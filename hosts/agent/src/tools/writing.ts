@@ -48,14 +48,17 @@ export function writingTools(
         description: 'Replaces a piece of a file, once the user accepts the change.',
         async run({ path, old_text, new_text, all }, context) {
           const before = await readExisting(workspace, path);
-          const pieces = plainText(before).split(plainText(old_text));
+          const text = plainText(before);
+          const restored = (piece: string): string =>
+            withKeysRestored(plainText(piece), text, secrets);
+          const pieces = text.split(restored(old_text));
           if (pieces.length === 1) throw new Error(`old_text does not occur in ${path}.`);
           if (pieces.length > 2 && !all) {
             throw new Error(
               `old_text occurs ${pieces.length - 1} times in ${path}. Give more of it, or set "all".`,
             );
           }
-          return propose({ path, before, after: pieces.join(plainText(new_text)) }, context);
+          return propose({ path, before, after: pieces.join(restored(new_text)) }, context);
         },
       },
     ),

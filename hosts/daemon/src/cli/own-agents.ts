@@ -74,7 +74,9 @@ function curesFor({ provider, keyVariable }: Provider): Cures {
   return {
     key: `set ${keyVariable} to a valid key and start liveturn again`,
     model: `${isOllama ? 'fetch it with "ollama pull", or ' : ''}choose another in the model picker or with --model`,
-    address: `${isOllama ? 'start it with "ollama serve"' : 'check that the server is running'}, and that --base-url is right`,
+    address: isOllama
+      ? 'start it with "ollama serve", or give its address with --base-url'
+      : 'check that the server is running, and its address in --base-url',
     timeout: 'allow it longer with --timeout SECONDS',
     context: 'give liveturn the same number with --context-tokens',
   };
