@@ -26,15 +26,16 @@ class TeleType extends LitElement {
   createRenderRoot = () => this; // With no shadow root, the page's styles apply.
   onKey(event: KeyboardEvent & { target: HTMLInputElement }) {
     if (event.key === 'Escape') this.dispatchEvent(new StopEvent());
-    if (event.key !== 'Enter' || event.isComposing || !event.target.value.trim()) return;
-    this.dispatchEvent(new SendEvent(event.target.value));
+    if (event.key !== 'Enter' || event.isComposing) return;
+    if (event.target.value.trim()) this.dispatchEvent(new SendEvent(event.target.value));
+    else void this.chat.dispatch({ type: 'queue.resume' }); // Stop holds back what was queued.
     event.target.value = '';
   }
   render() {
-    const { messages = [], live, queue = [] } = this.chat.state?.conversation ?? {};
+    const { messages = [], live, queue = [], queuePaused } = this.chat.state?.conversation ?? {};
     const stop = html`<button @click=${() => this.chat.request(new StopEvent())}>[ Stop ]</button>`;
     return html`<div role="log">${messages.map(drawMessage)}${live && drawMessage(live)}</div>
-      ${queue.map(({ text }) => html`<p><i>next ❯ ${text}</i></p>`)}
+      ${queue.map((q) => html`<p><i>${queuePaused ? 'Enter sends' : 'next'} ❯ ${q.text}</i></p>`)}
       <p style="display: flex; gap: 1ch; margin-block: 1.6em">
         <b>❯</b><input aria-label="Words" placeholder="try: session" @keydown=${this.onKey} />
         ${isWorking(this.chat.state) ? stop : ''}

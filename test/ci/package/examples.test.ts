@@ -176,6 +176,13 @@ describe('the examples, built against the tarball', () => {
         await until(() => server.output().split('Stopped by the user').length === index + 2);
         expect(await page.title()).to.equal('Teletype');
       }
+      await enter('again '.repeat(2000));
+      await enter('queued');
+      await page.getByText('next ❯ queued').waitFor();
+      await page.keyboard.press('Escape');
+      await page.getByText('^C').nth(2).waitFor();
+      await enter('');
+      await page.getByText('grep queued main.ts').waitFor();
       expect(await page.evaluate(`customElements.get('agent-chat')`)).to.be.undefined;
     };
     const look = async (reader: Reader) => {
