@@ -5,9 +5,11 @@ export type {
   Choice,
   Conversation,
   Cursor,
+  Feedback,
   FinishReason,
   Loop,
   Message,
+  Metadata,
   NewMessage,
   Outcome,
   Prompt,
@@ -20,6 +22,7 @@ export type {
 export type * from './model/directory.js';
 export type { AgentEvent, EventOf } from './model/events.js';
 export type * from './model/host.js';
+export type { ContextEntry, PageOffer, ToolDefinition } from './model/page.js';
 export { limits } from './model/limits.js';
 export type {
   Attachment,
@@ -58,7 +61,9 @@ export { paced, type PaceOptions } from './session/paced.js';
 export { createSession } from './session/session.js';
 export type {
   ClientTool,
+  ContextSource,
   LiveSession,
+  PageTool,
   Session,
   SessionOptions,
   SessionState,

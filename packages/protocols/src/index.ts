@@ -21,6 +21,6 @@ export { inspectStream, type Inspection } from './inspect-stream.js';
 export { object, parseJson, stringify, type Fields } from './json.js';
 export { checkEventLength, limits } from './limits.js';
 export { bodies, type Backend } from './request/bodies.js';
-export { type Decision, type ToolDefinition, type Turn } from './request/turn.js';
+export { contextAsText, type Decision, type ToolDefinition, type Turn } from './request/turn.js';
 export { commandLines, type CommandLineOptions } from './text/command-lines.js';
 export { splitThinkTags } from './text/think-tags.js';

@@ -1,6 +1,7 @@
 // `liveturn/sources`: all that turns a backend into events, and events into a backend's requests.
 export {
   commandLines,
+  contextAsText,
   createAcpReader,
   decode,
   inspectStream,

@@ -34,7 +34,7 @@ const frameSchema: v.GenericSchema<unknown, ClientFrame> = v.variant('type', [
 ]);
 
 const sessionState =
-  /^(run\.|ask\.|queue\.|branch\.|patch\.|session\.|history\.|snapshot|message\.added)/;
+  /^(run\.|ask\.|queue\.|feedback\.|branch\.|patch\.|session\.|history\.|snapshot|message\.added)/;
 const channelOf = ({ type }: AgentEvent): 'events' | 'output' =>
   sessionState.test(type) ? 'events' : 'output';
 

@@ -3,7 +3,15 @@ import { describeError } from '../errors.js';
 import type { Answer, Ask } from '../model/asks.js';
 import { hasSeen, type Cursor, type Outcome, type RunError } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
-import type { Diagnostic, PrepareRequest, RunContext, RunRequest, Runner } from '../model/host.js';
+import type {
+  Decision,
+  Diagnostic,
+  PrepareRequest,
+  RunContext,
+  RunRequest,
+  Runner,
+} from '../model/host.js';
+import type { PageOffer } from '../model/page.js';
 import { defined } from '../reduce/objects.js';
 import { hasContent } from '../reduce/totals.js';
 import { explainsSilence } from '../reduce/runs.js';
@@ -15,14 +23,24 @@ export interface RunSetting {
   readonly log: Log;
   readonly runner: Runner;
   readonly prepareRequest?: PrepareRequest;
+  readonly takesReplyIds?: boolean;
+  readPage(): PageOffer;
   report(diagnostic: Diagnostic): void;
   onEnd(): void;
 }
 
 /** The engine's own business. From a runner, these would corrupt the session. */
-const hostOnly = /^(snapshot$|queue\.|branch\.|history\.)/;
+const hostOnly = /^(snapshot$|queue\.|feedback\.|branch\.|history\.)/;
 
 const noContent: RunError = { code: 'empty', message: 'The agent ended its turn without a reply.' };
+
+/** An answer holds only for just what it was given to, and not for another request that looks alike. */
+function isSameAsk(...asks: [Ask, Ask]): boolean {
+  const [first, second] = asks.map((ask) =>
+    JSON.stringify({ ...ask, claimable: undefined, claimed: undefined }),
+  );
+  return first === second;
+}
 
 /** One run, from its runner's first event to the one `run.ended`, whatever the runner does. */
 export class ActiveRun {
@@ -41,6 +59,10 @@ export class ActiveRun {
   >();
   #runnerCursor: Cursor | null = null;
   #hasOutput = false;
+  /** What was answered before the runner was called, in a run that was picked up after a reload. */
+  #decisions: readonly Decision[] | undefined;
+  /** It was picked up in mid-stream, and the runner has yet to find that stream. */
+  #isRejoining = false;
   #hasEnded = false;
 
   constructor(request: RunRequest, setting: RunSetting) {
@@ -54,7 +76,7 @@ export class ActiveRun {
     const fail = (error: unknown): void => this.end('failed', describeError(error));
     await this.#setting.log.recorded().catch(fail);
     if (this.#hasEnded) return;
-    const output = defer(() => this.#setting.runner(this.#request, this.#context()));
+    const output = defer(() => this.#setting.runner(this.#liveRequest(), this.#context()));
     this.#subscription.add(
       output.subscribe({
         next: (event) => this.#receive(event),
@@ -64,11 +86,28 @@ export class ActiveRun {
     );
   }
 
+  /** Carries on a run that an earlier page began. If it was waiting, so does its runner. */
+  async pickUp(asks: readonly Ask[]): Promise<void> {
+    this.#isRejoining = asks.length === 0;
+    const decide = async (ask: Ask): Promise<Decision> => ({
+      ask,
+      answer: await this.#answerTo(ask.id),
+    });
+    // These reject only when the run has ended, and then nothing starts.
+    if (asks.length > 0)
+      this.#decisions = await Promise.all(asks.map(decide)).catch(() => undefined);
+    await this.start();
+  }
+
   end(outcome: Outcome, error?: RunError): void {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
     this.claims.releaseAll();
-    this.#setting.log.publish(defined({ type: 'run.ended', runId: this.id, outcome, error }));
+    // With no stream to rejoin, the reply stays as the reload left it.
+    const ending = this.#isRejoining
+      ? { outcome: 'interrupted' as const, crashed: true }
+      : { outcome, error };
+    this.#setting.log.publish(defined({ type: 'run.ended', runId: this.id, ...ending }));
     const name = outcome === 'interrupted' ? 'AbortError' : 'RunEnded';
     const reason = new DOMException('The run has ended.', name);
     this.#abort.abort(reason);
@@ -116,6 +155,7 @@ export class ActiveRun {
       if (event.outcome === 'done') this.#finish();
       else this.end(event.outcome, event.error);
     } else if (event.type !== 'run.started') {
+      this.#isRejoining = false;
       // A message that cuts in settles what the run has said so far.
       if (event.type === 'message.added' && log.conversation.live) {
         this.#hasOutput ||= hasContent(log.conversation.live);
@@ -125,9 +165,13 @@ export class ActiveRun {
   }
 
   #publish(event: AgentEvent): void {
-    const isForPage = event.type === 'ask.opened' && event.ask.kind === 'tool';
-    const claimable = isForPage && { ask: { ...event.ask, claimable: true } };
-    this.#setting.log.publish(Object.assign({}, event, { runId: this.id }, claimable));
+    const own = Object.assign({}, event, { runId: this.id });
+    if (own.type === 'ask.opened' && own.ask.kind === 'tool') {
+      Object.assign(own, { ask: { ...own.ask, claimable: true } });
+    } else if (own.type === 'message.update' && own.messageId && !this.#setting.takesReplyIds) {
+      Object.assign(own, { messageId: undefined });
+    }
+    this.#setting.log.publish(own);
   }
 
   /** A backend that numbers its events may repeat some after a reconnect. */
@@ -138,17 +182,42 @@ export class ActiveRun {
     return false;
   }
 
+  #answerTo(askId: string): Promise<Answer> {
+    return new Promise((resolve, reject) => this.#waiting.set(askId, { resolve, reject }));
+  }
+
   #ask(ask: Ask): Promise<Answer> {
     const answered = new Promise<Answer>((resolve, reject) => {
       const event = { type: 'ask.opened', ask };
       if (this.#hasEnded) return reject(this.#abort.signal.reason);
       if (!isAgentEvent(event, ({ message }) => reject(new TypeError(message)))) return;
-      this.#waiting.set(ask.id, { resolve, reject });
+      // A runner that starts over after a reload asks again what the user has just answered.
+      const known = this.#decisions?.find((decision) => isSameAsk(decision.ask, ask));
+      this.#decisions = this.#decisions?.filter((decision) => decision !== known);
+      if (!known) this.#waiting.set(ask.id, { resolve, reject });
       this.#publish(event);
+      if (!known) return;
+      this.#publish({ type: 'ask.answered', askId: ask.id, answer: known.answer });
+      resolve(known.answer);
     });
     // A runner that opened several asks may be waiting on only one of them when the run ends.
     answered.catch(() => undefined);
     return answered;
+  }
+
+  /** The page may change between the requests of one run, as when its own tool has changed it. */
+  #liveRequest(): RunRequest {
+    const { readPage } = this.#setting;
+    return {
+      ...this.#request,
+      ...(this.#decisions && { decisions: this.#decisions }),
+      get context() {
+        return readPage().context;
+      },
+      get tools() {
+        return readPage().tools;
+      },
+    };
   }
 
   #context(): RunContext {

@@ -1,5 +1,5 @@
-// Gives each call of a page's tool to one page, however many show the session. Claims need no
-// storage, since a restart ends the run and its asks with it.
+// Gives each call of a page's tool to one page, however many show the session. Who holds a claim needs no
+// storage, since a restart ends a run that has one.
 import type { Answer } from '../model/asks.js';
 import { CommandError } from '../model/commands.js';
 
@@ -28,12 +28,12 @@ export class Claims {
     this.#held.set(askId, { by, timer: setTimeout(() => this.#onLapse(askId), lapseMs) });
   }
 
-  /** With `by`, only if that page holds it. */
-  release(askId: string, by?: string): void {
+  /** With `by`, only if that page holds it. Returns whether it was released. */
+  release(askId: string, by?: string): boolean {
     const held = this.#held.get(askId);
-    if (!held || (by !== undefined && held.by !== by)) return;
+    if (!held || (by !== undefined && held.by !== by)) return false;
     clearTimeout(held.timer);
-    this.#held.delete(askId);
+    return this.#held.delete(askId);
   }
 
   releaseAll(): void {

@@ -14,6 +14,7 @@ import type {
   Runner,
 } from '../model/host.js';
 import { limits } from '../model/limits.js';
+import { noOffer, type PageOffer } from '../model/page.js';
 import { findMessage } from '../reduce/branches.js';
 import { reduceConversation } from '../reduce/conversation.js';
 import { defined, put } from '../reduce/objects.js';
@@ -32,6 +33,15 @@ export interface EngineOptions {
   /** Overrides the defaults: everything but patches. */
   readonly capabilities?: Capabilities;
   readonly prepareRequest?: PrepareRequest;
+  /** What the page offers, if it is at hand. Otherwise that is what the last command carried. */
+  readonly readPage?: () => PageOffer | undefined;
+  /** Lets a runner name a reply by `messageId`. Clients of version 1 would not follow that. */
+  readonly takesReplyIds?: boolean;
+  /**
+   * Which open runs of `conversation` go on: those that wait for an answer, or those too that were
+   * streaming. The runner is called with the trigger `resume`, once there is nothing left to answer.
+   */
+  readonly picksUp?: 'waiting' | 'all';
 }
 
 /** A host that runs here, with what the program around it needs to add features of its own. */
@@ -56,6 +66,7 @@ class TurnEngine implements Engine {
   readonly #sessionId: string;
   readonly #log: Log;
   #run: ActiveRun | undefined;
+  #page = noOffer;
 
   constructor(options: EngineOptions) {
     this.#options = options;
@@ -84,6 +95,8 @@ class TurnEngine implements Engine {
   async dispatch(unchecked: Command): Promise<void> {
     if (this.#isClosed) throw new CommandError('closed', 'The session is closed.');
     const command = parseCommand(unchecked);
+    if ('page' in command && command.page) this.#page = command.page;
+    else if (command.type === 'send') this.#page = noOffer;
     if (command.type === 'stop') {
       // Stop takes effect whether or not it can be stored.
       if (command.runId === undefined || command.runId === this.#run?.id)
@@ -91,12 +104,6 @@ class TurnEngine implements Engine {
     } else if (command.type === 'answer') {
       const { run, ask } = this.#waitingFor(command.askId);
       await run.answer(ask.id, completeAnswer(ask, command.answer));
-    } else if (command.type === 'ask.claim') {
-      const { run, ask } = this.#waitingFor(command.askId);
-      if (ask.kind !== 'tool') throw new CommandError('invalid', 'Only a tool can be claimed.');
-      run.claims.claim(ask.id, command.by);
-    } else if (command.type === 'ask.release') {
-      this.#run?.claims.release(command.askId, command.by);
     } else {
       this.#apply(command);
       await this.recorded();
@@ -119,6 +126,15 @@ class TurnEngine implements Engine {
     switch (command.type) {
       case 'send':
         return this.#send(command.prompt);
+      case 'ask.claim':
+      case 'ask.release':
+        return this.#claim(command.askId, command.by, command.type === 'ask.claim');
+      case 'feedback': {
+        const { messageId, rating, comment } = command;
+        this.#requireMessage(messageId);
+        const feedback = rating && defined({ rating, comment });
+        return this.publish({ type: 'feedback.updated', messageId, feedback });
+      }
       case 'regenerate':
         return this.#regenerate(command.messageId);
       case 'resume':
@@ -218,23 +234,44 @@ class TurnEngine implements Engine {
       opening.unshift({ type: 'message.added', message: messageOf(prompt, this.conversation) });
     }
     // The run must exist before any listener hears of it, since a listener may stop it at once.
-    const { messages, info } = opening.reduce(reduceConversation, this.conversation);
-    const run = new ActiveRun(
+    const run = this.#createRun(
+      cause,
+      runId,
+      opening.reduce(reduceConversation, this.conversation),
+    );
+    this.#log.publish(...opening);
+    void run.start();
+  }
+
+  #createRun(
+    cause: Pick<RunRequest, 'trigger' | 'replaces'>,
+    runId: string,
+    { messages, info }: Conversation,
+  ): ActiveRun {
+    const { runner, prepareRequest, takesReplyIds, readPage } = this.#options;
+    return (this.#run = new ActiveRun(
       { ...cause, sessionId: this.#sessionId, runId, messages, info },
       {
         log: this.#log,
-        runner: this.#options.runner,
-        prepareRequest: this.#options.prepareRequest,
+        runner,
+        prepareRequest,
+        takesReplyIds,
+        readPage: () => readPage?.() ?? this.#page,
         report: (diagnostic) => this.diagnostics.next(diagnostic),
         onEnd: () => {
           this.#run = undefined;
           this.#sendNext();
         },
       },
-    );
-    this.#run = run;
-    this.#log.publish(...opening);
-    void run.start();
+    ));
+  }
+
+  #claim(askId: string, by: string, claimed: boolean): void {
+    const { run, ask } = this.#waitingFor(askId);
+    if (ask.kind !== 'tool') throw new CommandError('invalid', 'Only a tool can be claimed.');
+    if (claimed) run.claims.claim(askId, by);
+    else if (!run.claims.release(askId, by)) return;
+    if (claimed !== !!ask.claimed) this.publish({ type: 'ask.opened', ask: { ...ask, claimed } });
   }
 
   #waitingFor(askId: string): { run: ActiveRun; ask: Ask } {
@@ -245,10 +282,15 @@ class TurnEngine implements Engine {
     return { run: this.#run, ask };
   }
 
-  /** Ends a run that a crash left open. If a tool was running, what follows waits for the user. */
+  /** Picks up or ends a run that was left open. If a tool was running, what follows waits for the user. */
   #recover(): void {
-    const { run, live, queue } = this.conversation;
+    const { run, live, queue, asks } = this.conversation;
     if (!run) return;
+    const { picksUp } = this.#options;
+    const hasBegunTool = asks.some((ask) => ask.kind === 'tool' && ask.claimed);
+    if (!hasBegunTool && (asks.length > 0 ? picksUp : picksUp === 'all')) {
+      return void this.#createRun({ trigger: 'resume' }, run.id, this.conversation).pickUp(asks);
+    }
     const wasActing = live?.parts.some((part) => part.type === 'tool' && part.state === 'running');
     if (wasActing && queue.length > 0) this.publish({ type: 'queue.paused', paused: true });
     this.publish({ type: 'run.ended', runId: run.id, outcome: 'interrupted', crashed: true });

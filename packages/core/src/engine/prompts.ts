@@ -6,12 +6,12 @@ import { findMessage } from '../reduce/branches.js';
 import { defined } from '../reduce/objects.js';
 
 export function messageOf(prompt: Prompt, conversation: Conversation): NewMessage {
-  const { id, text, files = [], replaces } = prompt;
+  const { id, text, files = [], replaces, metadata } = prompt;
   const parts: Part[] = files.map((file, index) => ({ ...file, type: 'file', id: String(index) }));
   if (text) parts.push({ type: 'text', id: String(parts.length), text });
   const parentId =
     replaces === undefined ? undefined : findMessage(conversation, replaces)?.parentId;
-  return defined({ id, role: 'user', parts, parentId });
+  return defined({ id, role: 'user', parts, parentId, metadata });
 }
 
 /** Fills in whichever of `approved` and `optionId` is missing, so that runners can read either. */

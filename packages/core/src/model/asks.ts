@@ -32,6 +32,8 @@ export interface ToolAsk extends AskBase {
   readonly name: string;
   /** Set by a host that gives the call to one page: the first to send `ask.claim`. */
   readonly claimable?: boolean;
+  /** A page has taken it, so it may have begun. */
+  readonly claimed?: boolean;
 }
 
 export type Ask = ApprovalAsk | ToolAsk;

@@ -1,23 +1,26 @@
 import type { Answer } from './asks.js';
-import type { Prompt, SessionInfo } from './conversation.js';
+import type { Feedback, Prompt, SessionInfo } from './conversation.js';
+import type { PageOffer } from './page.js';
 import type { PatchCommand } from './patches.js';
 
-/** What a view can ask of a host. Plain JSON. */
+/** What a view can ask of a host. Plain JSON. One that can lead to a request may carry `page`. */
 export type Command =
-  | { type: 'send'; prompt: Prompt }
+  | { type: 'send'; prompt: Prompt; page?: PageOffer }
   /** With a `runId`, a stop that arrives late cannot hit the next run. */
   | { type: 'stop'; runId?: string }
-  | { type: 'answer'; askId: string; answer: Answer }
+  | { type: 'answer'; askId: string; answer: Answer; page?: PageOffer }
   /** Takes a call of a page's tool for the page that names itself `by`, or hands it back unrun. */
   | { type: 'ask.claim' | 'ask.release'; askId: string; by: string }
   /** Writes another version of a reply; by default, of the last one. */
-  | { type: 'regenerate'; messageId?: string }
+  | { type: 'regenerate'; messageId?: string; page?: PageOffer }
   /** Starts a run with no new prompt, to rejoin one that a backend is still streaming. */
   | { type: 'resume' }
   | { type: 'queue.edit'; promptId: string; text: string }
   | { type: 'queue.remove'; promptId: string }
-  | { type: 'queue.resume' }
+  | { type: 'queue.resume'; page?: PageOffer }
   | { type: 'branch.select'; messageId: string }
+  /** Starts no run. A null rating takes the feedback back. */
+  | { type: 'feedback'; messageId: string; rating: Feedback['rating'] | null; comment?: string }
   /** Asks for the page of history that ends just before this message. */
   | { type: 'history.load'; before: string }
   | { type: 'session.update'; info: Pick<SessionInfo, 'title' | 'agent' | 'model'> }

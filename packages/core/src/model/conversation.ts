@@ -31,6 +31,14 @@ export interface Usage {
   readonly cost?: { readonly amount: number; readonly currency: string };
 }
 
+export type Metadata = Readonly<Record<string, unknown>>;
+
+/** What the user thought of a message. */
+export interface Feedback {
+  readonly rating: 'up' | 'down';
+  readonly comment?: string;
+}
+
 /** A prompt, or all that one run replied. */
 export interface Message {
   readonly id: string;
@@ -47,6 +55,9 @@ export interface Message {
   readonly finishReason?: FinishReason;
   readonly model?: string;
   readonly usage?: Usage;
+  /** The application's own fields, from the prompt. */
+  readonly metadata?: Metadata;
+  readonly feedback?: Feedback;
   readonly native?: Native;
 }
 
@@ -60,6 +71,8 @@ export interface Prompt {
   readonly files?: readonly Attachment[];
   /** The message that this is an edit of. The earlier version stays, as a branch. */
   readonly replaces?: string;
+  /** Any JSON of the application's own, such as `mentions`. It is kept on the message. */
+  readonly metadata?: Metadata;
 }
 
 export interface Run {

@@ -1,6 +1,7 @@
 import type { Answer, Ask } from './asks.js';
 import type {
   Conversation,
+  Feedback,
   FinishReason,
   Message,
   NewMessage,
@@ -41,8 +42,8 @@ export type RunEvent =
 /** `message.start` and `message.end` bracket one model call. All calls of a run share one reply. */
 export type MessageEvent =
   | { type: 'message.start'; model?: string }
-  /** Sets facts about the reply as a whole. */
-  | { type: 'message.update'; model?: string }
+  /** Sets facts about the reply as a whole. It takes `messageId` as its id, unless that is taken. */
+  | { type: 'message.update'; model?: string; messageId?: string }
   | { type: 'message.end'; finishReason?: FinishReason }
   /** Adds to the reply's totals. */
   | ({ type: 'usage' } & Usage);
@@ -56,8 +57,11 @@ export type TextEvent =
   | { type: 'part.end'; partId?: string }
   /** Rewrites the latest part with this `partId`, or adds it. */
   | { type: 'part.replace'; partId?: string; kind?: TextKind; text?: string }
-  /** Removes parts by `partId`, `callId` or `planId`; with no ids, those of this model call. */
-  | { type: 'part.retract'; ids?: readonly string[] };
+  /**
+   * Removes parts by `partId`, `callId` or `planId`, or all from the index `from` on. With neither,
+   * it removes those of this model call.
+   */
+  | { type: 'part.retract'; ids?: readonly string[]; from?: number };
 
 /** Each event after `tool.start` goes to the latest call with its `callId`. */
 export type ToolEvent = { callId: string } & (
@@ -100,6 +104,7 @@ export type AskEvent =
 export type SessionEvent =
   /** Takes the queued prompt with the same id off the queue. During a run, it splits the reply. */
   | { type: 'message.added'; message: NewMessage }
+  | { type: 'feedback.updated'; messageId: string; feedback: Feedback | null }
   /** Adds a prompt to the queue, or changes the one with its id. */
   | { type: 'queue.put'; prompt: Prompt }
   | { type: 'queue.removed'; promptId: string }

@@ -3,6 +3,7 @@ import type { Answer, Ask } from './asks.js';
 import type { Command } from './commands.js';
 import type { Message, SessionInfo } from './conversation.js';
 import type { AgentEvent } from './events.js';
+import type { ContextEntry, ToolDefinition } from './page.js';
 
 /** Something that was wrong with a stream or a listener, and that did not end the run. */
 export interface Diagnostic {
@@ -47,6 +48,11 @@ export interface Host {
   close(): void;
 }
 
+export interface Decision {
+  readonly ask: Ask;
+  readonly answer: Answer;
+}
+
 export interface RunRequest {
   readonly sessionId: string;
   readonly runId: string;
@@ -56,6 +62,14 @@ export interface RunRequest {
   /** The reply that a regeneration replaces. */
   readonly replaces?: Message;
   readonly info: SessionInfo;
+  /** What the page provides, and the tools that it offers. Read them anew for each request. */
+  readonly context?: readonly ContextEntry[];
+  readonly tools?: readonly ToolDefinition[];
+  /**
+   * With the trigger `resume`: the run was waiting when its page was reloaded, and has now had
+   * these answers. `context.reply()` is what it had said.
+   */
+  readonly decisions?: readonly Decision[];
 }
 
 /** What an application adds to one HTTP request. */

@@ -5,6 +5,9 @@ export const limits = {
   /** All of a prompt's files together, as URLs: a little over 20 MiB of base64 content. */
   filesLength: 28_500_000,
   queueLength: 100,
+  /** A prompt's metadata, and all that a page provides and offers, each as JSON. */
+  extrasLength: 1_000_000,
+  commentLength: 10_000,
   /** How much of a tool's live output is kept, at the least. */
   liveOutputLength: 200_000,
   /** Of a tool's input or output, or of any other value in an event or a command. */

@@ -2,13 +2,28 @@ import {
   emptyConversation,
   hasSeen,
   type Conversation,
+  type Message,
   type NewMessage,
 } from '../model/conversation.js';
-import type { AgentEvent } from '../model/events.js';
+import type { AgentEvent, EventOf } from '../model/events.js';
 import { answerAsk, openAsk } from './asks.js';
 import { prependPage, selectBranch } from './branches.js';
-import { defined, put } from './objects.js';
+import { defined, mapKeeping, put } from './objects.js';
 import { addMessage, addOutput, endRun, startRun } from './runs.js';
+
+function setFeedback(conversation: Conversation, event: EventOf<'feedback.updated'>): Conversation {
+  const rate = (message: Message): Message =>
+    message.id === event.messageId
+      ? defined({ ...message, feedback: event.feedback ?? undefined })
+      : message;
+  const { messages, shelved, live } = conversation;
+  return {
+    ...conversation,
+    messages: mapKeeping(messages, rate),
+    shelved: mapKeeping(shelved, rate),
+    live: live && rate(live),
+  };
+}
 
 function apply(conversation: Conversation, event: AgentEvent): Conversation {
   switch (event.type) {
@@ -42,6 +57,8 @@ function apply(conversation: Conversation, event: AgentEvent): Conversation {
       return answerAsk(conversation, event);
     case 'message.added':
       return addMessage(conversation, event);
+    case 'feedback.updated':
+      return setFeedback(conversation, event);
     case 'queue.put':
       return { ...conversation, queue: put(conversation.queue, event.prompt) };
     case 'queue.removed':

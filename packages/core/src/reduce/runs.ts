@@ -66,7 +66,9 @@ export function addOutput(conversation: Conversation, event: StampedOutput): Con
   const { live } = conversation;
   if (live) {
     if (!belongsToRun(conversation, event)) return conversation;
-    const reply = reduceReply(live, event);
+    let reply = reduceReply(live, event);
+    const id = event.type === 'message.update' && !event.parentCallId && event.messageId;
+    if (id && !findMessage(conversation, id)) reply = { ...reply, id };
     return reply === live ? conversation : { ...conversation, live: reply };
   }
   // A bare stream need not announce its run. After a reply, though, output is a straggler.

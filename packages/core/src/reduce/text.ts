@@ -54,9 +54,9 @@ function sourceIdOf(part: Part): string | undefined {
   return isText(part) ? part.ref : undefined;
 }
 
-export function retractParts(parts: Parts, { ids }: EventOf<'part.retract'>): Parts {
+export function retractParts(parts: Parts, { ids, from }: EventOf<'part.retract'>): Parts {
   const kept = ids
     ? parts.filter((part) => !ids.some((id) => id === sourceIdOf(part)))
-    : parts.slice(0, parts.findLastIndex((part) => part.type === 'step') + 1);
+    : parts.slice(0, from ?? parts.findLastIndex((part) => part.type === 'step') + 1);
   return kept.length === parts.length ? parts : kept;
 }

@@ -10,17 +10,32 @@ const label = v.pipe(text, v.maxLength(500));
 const maybeLabel = v.optional(label);
 const wholeNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
+const page = v.optional(
+  v.object({
+    context: v.array(v.object({ description: text, value: v.unknown() })),
+    tools: v.array(
+      v.object({ name: text, description: maybeText, parameters: v.optional(v.looseObject({})) }),
+    ),
+  }),
+);
+
 const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
-  v.object({ type: v.literal('send'), prompt }),
+  v.object({ type: v.literal('send'), prompt, page }),
   v.object({ type: v.literal('stop'), runId: maybeText }),
-  v.object({ type: v.literal('answer'), askId: text, answer }),
+  v.object({ type: v.literal('answer'), askId: text, answer, page }),
   v.object({ type: v.picklist(['ask.claim', 'ask.release']), askId: text, by: text }),
-  v.object({ type: v.literal('regenerate'), messageId: maybeText }),
+  v.object({ type: v.literal('regenerate'), messageId: maybeText, page }),
   v.object({ type: v.literal('resume') }),
   v.object({ type: v.literal('queue.edit'), promptId: text, text }),
   v.object({ type: v.literal('queue.remove'), promptId: text }),
-  v.object({ type: v.literal('queue.resume') }),
+  v.object({ type: v.literal('queue.resume'), page }),
   v.object({ type: v.literal('branch.select'), messageId: text }),
+  v.object({
+    type: v.literal('feedback'),
+    messageId: text,
+    rating: v.nullable(v.picklist(['up', 'down'])),
+    comment: v.optional(v.pipe(text, v.maxLength(limits.commentLength))),
+  }),
   v.object({ type: v.literal('history.load'), before: text }),
   v.object({
     type: v.literal('session.update'),
@@ -39,7 +54,14 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   ...patchCommandSchemas,
 ]);
 
-export function checkPrompt({ text, files = [] }: Prompt): void {
+function checkLength(subject: string, value: unknown): void {
+  if ((JSON.stringify(value)?.length ?? 0) <= limits.extrasLength) return;
+  const limit = limits.extrasLength.toLocaleString('en');
+  throw new CommandError('limit', `${subject} can be at most ${limit} characters of JSON.`);
+}
+
+export function checkPrompt({ text, files = [], metadata }: Prompt): void {
+  checkLength("A message's metadata", metadata);
   if (!text.trim() && files.length === 0)
     throw new CommandError('invalid', 'The message is empty.');
   if (text.length > limits.promptLength) {
@@ -63,5 +85,6 @@ export function parseCommand(value: unknown): Command {
   if (!isPlainJson(result.output))
     throw new CommandError('limit', `The command is refused. ${notPlainJson}`);
   if (result.output.type === 'send') checkPrompt(result.output.prompt);
+  if ('page' in result.output) checkLength('What the page provides', result.output.page);
   return result.output;
 }

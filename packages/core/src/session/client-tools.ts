@@ -14,7 +14,7 @@ interface Call {
 }
 
 interface Setting {
-  readonly tools: Readonly<Record<string, ClientTool>>;
+  toolNamed(name: string): ClientTool | undefined;
   /** Other pages may show the same session. */
   readonly isShared: boolean;
   dispatch(command: Command): Promise<void>;
@@ -25,12 +25,10 @@ const page = globalThis as Partial<EventTarget>;
 
 export class ClientTools {
   readonly #id = createId();
-  readonly #tools: ReadonlyMap<string, ClientTool>;
   readonly #setting: Setting;
   readonly #calls = new Map<string, Call>();
 
   constructor(setting: Setting) {
-    this.#tools = new Map(Object.entries(setting.tools));
     this.#setting = setting;
   }
 
@@ -43,7 +41,7 @@ export class ClientTools {
     }
     for (const ask of asks) {
       if (ask.kind !== 'tool' || this.#calls.has(ask.id)) continue;
-      const tool = this.#tools.get(ask.name);
+      const tool = this.#setting.toolNamed(ask.name);
       if (tool) this.#take(ask, tool);
     }
   }

@@ -7,12 +7,16 @@ import type { Command } from '../model/commands.js';
 import { emptyConversation } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic, Host } from '../model/host.js';
+import type { PageOffer } from '../model/page.js';
 import { findMessage } from '../reduce/branches.js';
 import { conversationOf, reduceConversation } from '../reduce/conversation.js';
 import { ClientTools } from './client-tools.js';
 import { isMilestone, Painter } from './paced.js';
+import { Page } from './page.js';
 import type {
+  ContextSource,
   LiveSession,
+  PageTool,
   Session,
   SessionOptions,
   SessionState,
@@ -22,22 +26,38 @@ import type {
 
 /** Connects views to a runner or a host. */
 export function createSession(options: SessionOptions): LiveSession {
-  const id = options.id ?? createId();
-  if ('host' in options && options.host) return new HostSession(id, options.host, options);
+  return new HostSession(options);
+}
+
+function hostFor(id: string, options: SessionOptions, page: Page): Host {
+  if ('host' in options && options.host) return options.host;
   if (!('runner' in options) || typeof options.runner !== 'function') {
     throw new TypeError('createSession needs a "runner" function or a "host".');
   }
   const { runner, capabilities, prepareRequest, messages = [], info = {} } = options;
   const conversation = { ...conversationOf(messages), info };
-  const engine = createEngine({ id, runner, conversation, capabilities, prepareRequest });
-  return new HostSession(id, engine, options);
+  const readPage = (): PageOffer | undefined => page.offer();
+  return createEngine({
+    id,
+    runner,
+    conversation,
+    capabilities,
+    prepareRequest,
+    readPage,
+    takesReplyIds: true,
+  });
 }
+
+const leadsToRequest = /^(send|answer|regenerate|queue\.resume)$/;
 
 class HostSession implements LiveSession {
   readonly id: string;
   readonly events: Observable<AgentEvent>;
   readonly diagnostics: Observable<Diagnostic>;
   readonly #host: Host;
+  /** The host is not this session's own engine, so other pages may show the session too. */
+  readonly #isShared: boolean;
+  readonly #page: Page;
   readonly #onFinish: SessionOptions['onFinish'];
   readonly #painter: Painter;
   readonly #clientTools: ClientTools;
@@ -53,17 +73,20 @@ class HostSession implements LiveSession {
     stopping: false,
   };
 
-  constructor(id: string, host: Host, options: SessionOptions) {
+  constructor(options: SessionOptions) {
     const { throttle = 0, tools = {}, onFinish } = options;
-    this.id = id;
+    this.id = options.id ?? createId();
+    this.#page = new Page(tools, (error) => this.#report('context-unreadable', error));
+    const host = hostFor(this.id, options, this.#page);
+    this.#isShared = 'host' in options && host === options.host;
     this.events = host.events;
     this.diagnostics = merge(host.diagnostics, this.#ownDiagnostics);
     this.#host = host;
     this.#onFinish = onFinish;
     this.#painter = new Painter(() => this.#listeners.forEach((tell) => tell()), throttle);
     this.#clientTools = new ClientTools({
-      tools,
-      isShared: 'host' in options && !!options.host,
+      toolNamed: (name) => this.#page.toolNamed(name),
+      isShared: this.#isShared,
       dispatch: (command) => this.dispatch(command),
       onRefusal: (error) => this.#report('answer-refused', error),
     });
@@ -116,7 +139,7 @@ class HostSession implements LiveSession {
     const others = this.#state.unsent.filter((unsent) => unsent.prompt.id !== prompt.id);
     this.#state = { ...this.#state, unsent: [...others, { prompt }] };
     try {
-      const accepted = this.#host.dispatch({ type: 'send', prompt });
+      const accepted = this.#toHost({ type: 'send', prompt });
       this.#painter.now();
       await accepted;
       this.discard(prompt.id);
@@ -151,9 +174,19 @@ class HostSession implements LiveSession {
   }
 
   async dispatch(command: Command): Promise<void> {
-    await this.#host.dispatch(command);
+    await this.#toHost(command);
     // The user's own actions do not wait for the throttle.
     this.#painter.now();
+  }
+
+  provide(source: ContextSource): () => void {
+    return this.#page.provide(source);
+  }
+
+  addTool(tool: PageTool): () => void {
+    const remove = this.#page.addTool(tool);
+    this.#clientTools.follow(this.#state.conversation.asks);
+    return remove;
   }
 
   close(): void {
@@ -165,6 +198,11 @@ class HostSession implements LiveSession {
     this.#painter.flush();
     this.#closed.complete();
     this.#ownDiagnostics.complete();
+  }
+
+  #toHost(command: Command): Promise<void> {
+    const page = this.#isShared && leadsToRequest.test(command.type) && this.#page.offer();
+    return this.#host.dispatch(page ? ({ ...command, page } as Command) : command);
   }
 
   #receive(event: AgentEvent): void {

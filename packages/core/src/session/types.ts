@@ -17,6 +17,7 @@ import type {
   PrepareRequest,
   Runner,
 } from '../model/host.js';
+import type { ToolDefinition } from '../model/page.js';
 
 /** A prompt that the host has not accepted yet. With an error, it was refused. */
 export interface UnsentPrompt {
@@ -33,6 +34,17 @@ export interface SessionState extends HostStatus {
 
 /** A tool that runs in the page. What it returns, or throws, goes back to the agent. */
 export type ClientTool = (input: unknown, context: { signal: AbortSignal }) => unknown;
+
+/** Something for the agent to know. A function as `value` is called anew for each request. */
+export interface ContextSource {
+  readonly description: string;
+  readonly value: unknown;
+}
+
+/** A tool that the page both offers to the model and runs. Nothing checks its input but itself. */
+export interface PageTool<Input = never> extends ToolDefinition {
+  run(input: Input, context: { signal: AbortSignal }): unknown;
+}
 
 interface CommonOptions {
   readonly id?: string;
@@ -94,4 +106,8 @@ export interface Session {
 export interface LiveSession extends Session, InteropObservable<SessionState> {
   /** The state now and at each paint. It completes when the session is closed. */
   readonly state$: Observable<SessionState>;
+  /** Adds to `request.context`, until the returned function is called. */
+  provide(source: ContextSource): () => void;
+  /** Adds to `request.tools` and runs its calls, until the returned function is called. */
+  addTool<Input = Record<string, unknown>>(tool: PageTool<Input>): () => void;
 }

@@ -10,6 +10,7 @@ import {
   type Runner,
   type RunRequest,
   type ToolAsk,
+  type ToolDefinition,
 } from '#core';
 import {
   bodies,
@@ -39,6 +40,30 @@ interface Setting {
 const speakerOf = (reply: Message | null | undefined): 'ai-sdk' | 'ag-ui' | undefined =>
   (['ai-sdk', 'ag-ui'] as const).find((name) => reply?.native?.[name]);
 
+/** The id under which the server keeps the reply, if this event gives it. */
+function serverIdOf(event: AgentEvent): string | undefined {
+  if (!('native' in event) || event.parentCallId !== undefined) return undefined;
+  const isProse = event.type === 'message.delta' && event.kind === 'text';
+  const id =
+    event.type === 'message.update'
+      ? event.native?.['ai-sdk']?.id
+      : isProse && event.native?.['ag-ui']?.messageId;
+  return typeof id === 'string' ? id : undefined;
+}
+
+/** Of several approvals asked at once, those that were answered before the page was reloaded. */
+function approvalsGiven(reply: Message | null, later: readonly Decision[]): Decision[] {
+  return (reply?.parts ?? [])
+    .slice(Number(reply?.native?.http?.responseFrom ?? 0))
+    .flatMap((part) => {
+      if (part.type !== 'tool' || part.approval?.approved === undefined) return [];
+      const { askId: id, ...answer } = part.approval;
+      return later.some(({ ask }) => ask.id === id)
+        ? []
+        : { ask: { id, kind: 'approval' }, answer };
+    });
+}
+
 /** One run: a request, and another after each round of approvals and client tools. */
 class HttpRun {
   readonly #setting: Setting;
@@ -49,10 +74,14 @@ class HttpRun {
   readonly #subscription = new Subscription(() => this.#abort.abort());
   /** Asks wait for the end of their response, since only a new request can carry the answer. */
   readonly #asks = new Map<string, Ask>();
+  /** The page may have taken a tool away since it was offered, and must still answer its call. */
+  readonly #offered = new Set<string>();
   #state: unknown;
   /** The context forgets the reply when the run ends, which is just when a cancel needs it. */
   #reply: Message | null = null;
   #wireId: string;
+  #replacesFrom: number | undefined;
+  #hasNamedReply = false;
 
   constructor(
     setting: Setting,
@@ -66,6 +95,7 @@ class HttpRun {
     this.#emit = emit;
     this.#state = request.info.state;
     this.#wireId = request.runId;
+    this.#hasNamedReply = (context.reply()?.id ?? request.runId) !== request.runId;
     context.signal.addEventListener('abort', () => void this.#cancel(), { once: true });
   }
 
@@ -76,26 +106,44 @@ class HttpRun {
   async run(): Promise<Ending> {
     let ending = await this.#begin();
     for (let count = 1; ending.outcome === 'done'; count++) {
-      const backend = speakerOf(this.#context.reply()) ?? 'openai';
-      const asks = this.#openAsks(backend);
+      const asks = this.#openAsks(this.#backend);
       if (asks.length === 0) break;
       if (count === limits.requestsPerRun) {
         const message = `The run was stopped after ${count} requests for tools and approvals.`;
         return { type: 'run.ended', outcome: 'failed', error: { code: 'limit', message } };
       }
-      const decisions = await Promise.all(asks.map((ask) => this.#decide(ask)));
-      this.#wireId = createId();
-      ending = await this.#read(() =>
-        this.#post(backend, { reply: this.#context.reply(), decisions }),
-      );
-      // A follow-up may have nothing to add, as after a denial.
-      if (ending.error?.code === 'empty') ending = { type: 'run.ended', outcome: 'done' };
+      ending = await this.#followUp(await Promise.all(asks.map((ask) => this.#decide(ask))));
     }
     return ending;
   }
 
+  /** The backend's protocol, as far as the reply shows it. */
+  get #backend(): Backend {
+    return speakerOf(this.#context.reply()) ?? 'openai';
+  }
+
+  get #tools(): readonly ToolDefinition[] {
+    const tools = [...(this.#setting.options.tools ?? []), ...(this.#request.tools ?? [])];
+    return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+  }
+
+  async #followUp(decisions: readonly Decision[]): Promise<Ending> {
+    this.#wireId = createId();
+    const responseFrom = this.#context.reply()?.parts.length;
+    this.#emit({ type: 'message.update', native: { http: { responseFrom } } });
+    const ending = await this.#read(() =>
+      this.#post(this.#backend, { reply: this.#context.reply(), decisions }),
+    );
+    // A follow-up may have nothing to add, as after a denial.
+    return ending.error?.code === 'empty' ? { type: 'run.ended', outcome: 'done' } : ending;
+  }
+
   async #begin(): Promise<Ending> {
-    const { trigger, messages } = this.#request;
+    const { trigger, messages, decisions } = this.#request;
+    if (decisions) {
+      for (const decision of decisions) this.#endCall(decision);
+      return this.#followUp([...approvalsGiven(this.#context.reply(), decisions), ...decisions]);
+    }
     if (trigger === 'resume') return this.#rejoin();
     // An AG-UI reply proves what the backend reads. Others are also sent by routes that read less.
     const isAgUi = messages.some((message) => speakerOf(message) === 'ag-ui');
@@ -106,6 +154,10 @@ class HttpRun {
     const { client, options } = this.#setting;
     const nothing: Ending = { type: 'run.ended', outcome: 'done' };
     if (!options.resumeUrl && !/^(auto|ai-sdk)$/.test(options.backend ?? 'auto')) return nothing;
+    // The stream begins again from its start, so it takes the place of what a reload left of it.
+    const reply = this.#context.reply();
+    for (const { name } of this.#tools) this.#offered.add(name);
+    if (reply?.parts.length) this.#replacesFrom = Number(reply.native?.http?.responseFrom ?? 0);
     const ending = await this.#read(() =>
       client.rejoin(this.#request, this.#context, this.#abort.signal),
     );
@@ -113,9 +165,10 @@ class HttpRun {
   }
 
   #post(backend: Backend, followUp?: Pick<Turn, 'reply' | 'decisions'>): Promise<Response> {
-    const { client, options } = this.#setting;
+    const { client } = this.#setting;
     const request = this.#request;
-    const turn = { request, runId: this.#wireId, tools: options.tools ?? [], state: this.#state };
+    const turn = { request, runId: this.#wireId, tools: this.#tools, state: this.#state };
+    for (const { name } of turn.tools) this.#offered.add(name);
     return client.post({ ...turn, ...followUp }, backend, this.#context, this.#abort.signal);
   }
 
@@ -142,6 +195,15 @@ class HttpRun {
   }
 
   #pass(event: AgentEvent): void {
+    if (this.#replacesFrom !== undefined) {
+      this.#emit({ type: 'part.retract', from: this.#replacesFrom });
+      this.#replacesFrom = undefined;
+    }
+    const messageId = !this.#hasNamedReply && serverIdOf(event);
+    if (messageId) {
+      this.#hasNamedReply = true;
+      this.#emit({ type: 'message.update', messageId });
+    }
     if (event.type === 'ask.opened') return void this.#asks.set(event.ask.id, event.ask);
     if (event.type === 'session.updated') this.#state = event.info.state ?? this.#state;
     const ask = event.type === 'ask.answered' && this.#asks.get(event.askId);
@@ -166,7 +228,7 @@ class HttpRun {
     const runsHere = (name: string, callId: string): boolean =>
       backend === 'ai-sdk' ||
       (Array.isArray(pending) && pending.includes(callId)) ||
-      (this.#setting.options.tools ?? []).some((tool) => tool.name === name);
+      this.#offered.has(name);
     const calls = reply.parts.flatMap((part): ToolAsk[] => {
       if (part.type !== 'tool' || part.state !== 'running' || part.providerExecuted) return [];
       const { callId, name, input } = part;
@@ -183,13 +245,17 @@ class HttpRun {
   }
 
   async #decide(ask: Ask): Promise<Decision> {
-    const answer = await this.#context.ask(ask);
+    const decision = { ask, answer: await this.#context.ask(ask) };
+    this.#endCall(decision);
+    return decision;
+  }
+
+  #endCall({ ask, answer }: Decision): void {
     if (ask.kind === 'tool' && ask.callId !== undefined) {
       const result =
         answer.error === undefined ? { output: answer.output } : { error: answer.error };
       this.#emit({ type: 'tool.end', callId: ask.callId, ...result });
     }
-    return { ask, answer };
   }
 
   async #cancel(): Promise<void> {
@@ -219,7 +285,7 @@ export function httpRunner(target: string | URL | HttpRunnerOptions): Runner {
   checkReadOptions(options);
   const loadFormat = formatLoader(options.format);
   const setting = { options, client: new HttpClient(options), loadFormat };
-  return (request, context) =>
+  const runner: Runner = (request, context) =>
     new Observable<AgentEvent>((subscriber) => {
       const run = new HttpRun(setting, request, context, (event) => subscriber.next(event));
       run.run().then(
@@ -231,4 +297,6 @@ export function httpRunner(target: string | URL | HttpRunnerOptions): Runner {
       );
       return () => run.close();
     });
+  // Tells `createDirectory` that the trigger `resume` never calls a model.
+  return Object.assign(runner, { rejoins: true });
 }

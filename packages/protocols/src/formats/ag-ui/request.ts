@@ -1,6 +1,6 @@
 // AG-UI's `RunAgentInput`, with the answers to its interrupts.
 import { object, type Fields } from '../../json.js';
-import type { Decision, Turn } from '../../request/turn.js';
+import { pageFields, type Decision, type Turn } from '../../request/turn.js';
 import { toAgUiMessages } from './history.js';
 
 function resumeEntry({ ask, answer }: Decision): Fields {
@@ -13,14 +13,14 @@ function resumeEntry({ ask, answer }: Decision): Fields {
 }
 
 /** All but the messages and the version. */
-export function agUiFields({ request, runId, tools, state, decisions = [] }: Turn): Fields {
+export function agUiFields(turn: Turn): Fields {
+  const { request, runId, state, decisions = [] } = turn;
   const resume = decisions.filter(({ ask }) => ask.kind === 'approval').map(resumeEntry);
   return {
     threadId: request.sessionId,
     runId,
     state: state ?? {},
-    tools: tools.map((tool) => ({ description: '', parameters: {}, ...tool })),
-    context: [],
+    ...pageFields(turn),
     forwardedProps: {},
     resume: resume.length > 0 ? resume : undefined,
   };

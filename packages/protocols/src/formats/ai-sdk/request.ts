@@ -1,6 +1,6 @@
 // The request that the AI SDK's `useChat` sends.
 import type { Fields } from '../../json.js';
-import type { Turn } from '../../request/turn.js';
+import { pageFieldsIfAny, type Turn } from '../../request/turn.js';
 import { toUiMessages, uiMessageId } from './history.js';
 
 /** All but the messages. */
@@ -16,5 +16,6 @@ export function aiSdkFields({ request, reply }: Turn): Fields {
 
 export const aiSdkBody = (turn: Turn): Fields => ({
   ...aiSdkFields(turn),
+  ...pageFieldsIfAny(turn),
   messages: toUiMessages(turn.request.messages, turn.reply),
 });

@@ -2,7 +2,7 @@
 import type { Message } from '#core';
 import { textOf } from '../../history/steps.js';
 import type { Fields } from '../../json.js';
-import type { Turn } from '../../request/turn.js';
+import { pageFieldsIfAny, type Turn } from '../../request/turn.js';
 import { toChatMessages } from '../openai-chat/history.js';
 
 /** What a message says, as the `content` of Chat Completions: a string unless it has an image. */
@@ -20,6 +20,7 @@ export function promptFields({ request }: Turn): Fields {
 
 export const plainBody = (turn: Turn): Fields => ({
   ...promptFields(turn),
+  ...pageFieldsIfAny(turn),
   messages: turn.request.messages
     .map((message) => ({ role: message.role, content: contentOf(message) }))
     .filter(({ content }) => content !== ''),

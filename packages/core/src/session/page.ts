@@ -1,0 +1,75 @@
+// The context and the tools that a page has added to a session, for as long as it keeps them there.
+import type { ContextEntry, PageOffer, ToolDefinition } from '../model/page.js';
+import { defined } from '../reduce/objects.js';
+import type { ClientTool, ContextSource, PageTool } from './types.js';
+
+/** The names that every provider accepts. */
+const toolName = /^[\w-]{1,64}$/;
+
+export class Page {
+  readonly #sources = new Set<{ readonly source: ContextSource }>();
+  /** Of two with one name, the later counts until it is removed. */
+  readonly #tools = new Set<PageTool>();
+  readonly #withdrawn = new Set<string>();
+  readonly #fixed: ReadonlyMap<string, ClientTool>;
+  readonly #onError: (error: unknown) => void;
+  #hasOffered = false;
+
+  constructor(fixed: Readonly<Record<string, ClientTool>>, onError: (error: unknown) => void) {
+    this.#fixed = new Map(Object.entries(fixed));
+    this.#onError = onError;
+  }
+
+  provide(source: ContextSource): () => void {
+    if (typeof source?.description !== 'string') {
+      throw new TypeError('provide needs a "description" of what the value is.');
+    }
+    const entry = { source };
+    this.#sources.add(entry);
+    return () => void this.#sources.delete(entry);
+  }
+
+  addTool({ ...tool }: PageTool): () => void {
+    if (typeof tool.name !== 'string' || !toolName.test(tool.name)) {
+      throw new TypeError(`A tool's name is 1 to 64 letters, digits, _ and -, not "${tool.name}".`);
+    }
+    if (typeof tool.run !== 'function') throw new TypeError(`${tool.name} needs a "run" function.`);
+    this.#tools.add(tool);
+    return () => {
+      this.#tools.delete(tool);
+      this.#withdrawn.add(tool.name);
+    };
+  }
+
+  /** What runs a call of this name, if it is this page's to answer. */
+  toolNamed(name: string): ClientTool | undefined {
+    const added = [...this.#tools].findLast((tool) => tool.name === name);
+    const tool = (added?.run as ClientTool | undefined) ?? this.#fixed.get(name);
+    // The model may have been offered it just before it went, and must not be left waiting.
+    if (tool || !this.#withdrawn.has(name)) return tool;
+    return () => Promise.reject(new Error(`The page no longer offers ${name}.`));
+  }
+
+  /** All of it as it is now, or undefined if this page has never had anything to offer. */
+  offer(): PageOffer | undefined {
+    this.#hasOffered ||= this.#sources.size + this.#tools.size > 0;
+    if (!this.#hasOffered) return undefined;
+    const tools = new Map<string, ToolDefinition>();
+    for (const { name, description, parameters } of this.#tools) {
+      tools.set(name, defined({ name, description, parameters }));
+    }
+    const context = [...this.#sources].flatMap(({ source }) => this.#read(source));
+    return { context, tools: [...tools.values()] };
+  }
+
+  /** A value that cannot be read is reported and left out, and the request goes without it. */
+  #read({ description, value }: ContextSource): ContextEntry[] {
+    try {
+      const json = JSON.stringify(typeof value === 'function' ? value() : value);
+      return json === undefined ? [] : [{ description, value: JSON.parse(json) }];
+    } catch (error) {
+      this.#onError(error);
+      return [];
+    }
+  }
+}
