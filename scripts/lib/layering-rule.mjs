@@ -16,7 +16,7 @@ const allowedImports = {
   sources: ['protocols', 'transports'],
   hub: ['core'],
   patch: ['core', 'markdown'],
-  elements: ['core', 'transports', 'markdown', 'patch'],
+  elements: ['core', 'transports', 'hub', 'markdown', 'patch'],
   react: ['core', 'elements'],
   agent: forHosts,
   daemon: [...forHosts, 'agent'],
