@@ -1,9 +1,13 @@
 import { expect } from 'chai';
 import * as core from 'liveturn';
+import { attachDaemon } from 'liveturn/daemon';
+import { memoryStore } from 'liveturn/hub';
 import * as sources from 'liveturn/sources';
 import { describe, it } from 'node:test';
 import { WebSocket } from 'ws';
+import { eventsOfANewerHost } from '#core/testing/newer-host.js';
 import { flakyLink } from '../../support/flaky-link.js';
+import { serveOnLoopback } from '../../support/loopback.js';
 import { refusal, until } from '../../support/until.js';
 import * as released from './fixtures/cc690ce/client.js';
 import { daemonFor, expectIncludes, nextAsk, replyAfter, replyTo } from './support.js';
@@ -60,6 +64,38 @@ describe("the released client, with today's daemon", { concurrency: 2 }, () => {
     await client.remove(id);
     await until(() => changes.some((change) => change.type === 'removed' && change.id === id));
     expect((await refusal(client.read(id))).code).to.equal('not-found');
+  });
+
+  it('gets only what it can read, while a client of today gets all', async (test) => {
+    const site = await serveOnLoopback((_, response) => response.end());
+    const token = 'token-for-this-test';
+    async function* runner(_, { ask }) {
+      yield* eventsOfANewerHost.output;
+      await Promise.all(eventsOfANewerHost.asks.map(ask));
+    }
+    const daemon = await attachDaemon(site.server, {
+      token,
+      runner,
+      store: memoryStore(),
+      log() {},
+    });
+    const join = (kit) =>
+      sessionOn(test, kit, kit.daemonHost(site.url, { WebSocket, token, sessionId: 's' }));
+    const [live, current] = [join(released), join(today)];
+    await until(() => live.state.conversation.cursor && current.state.conversation.cursor);
+    await live.send('Go');
+    const kindsIn = async (session) =>
+      (
+        await until(() => session.state.conversation.asks[1] && session.state.conversation.asks)
+      ).map(({ kind }) => kind);
+    expect(await kindsIn(current)).to.eql(['signature', 'approval']);
+    for (const session of [live, join(released)]) {
+      expect(await kindsIn(session)).to.eql(['approval', 'approval']);
+      expect(session.state.conversation.live.parts).to.have.length(4);
+    }
+    await live.answer('sign', { optionId: 'decline' });
+    await until(() => current.state.conversation.asks.length === 1);
+    test.after(() => daemon.close().finally(site.close));
   });
 
   it('carries on after the daemon restarts', async (test) => {

@@ -202,3 +202,29 @@ describe('server-sent events', () => {
     ).to.equal('ab');
   });
 });
+
+describe('several tabs on one session', () => {
+  it("run a page's tool once between them", async (test) => {
+    const { join, run } = await embedDaemon(test);
+    const tabs = [await join(), await join(), await join()];
+    let count = 0;
+    for (const { session } of tabs) session.addTool({ name: 'buy', run: () => ++count });
+    await tabs[0].session.send('Buy it');
+    const { request, context, output } = await run(0);
+    expect(request.tools).to.eql([{ name: 'buy' }]);
+    expect(await context.ask({ id: 'a', kind: 'tool', name: 'buy' })).to.eql({ output: 1 });
+    output.complete();
+    await until(() => tabs.every(({ now }) => now().messages.length === 2));
+    expect(count).to.equal(1);
+  });
+
+  it('see a kind of ask that only a newer host knows', async (test) => {
+    const { join, run } = await embedDaemon(test);
+    const { session, now } = await join();
+    await session.send('Sign it');
+    void (await run(0)).context.ask({ id: 'a', kind: 'signature' });
+    await until(() => now().asks[0]);
+    for (const { asks } of [now(), (await join()).now()])
+      expect(asks[0].kind).to.equal('signature');
+  });
+});

@@ -101,6 +101,4 @@ export class Connection {
  * prompt that it adds, or it sets a value. Any other command is refused there as `unconfirmed`.
  */
 export const isRepeatable = ({ type }: Command): boolean =>
-  /^(send|stop|queue\.(edit|remove|resume)|branch\.select|history\.load|session\.update)$/.test(
-    type,
-  );
+  /^(send|stop|feedback|(ask|queue|branch|history|session|setting)\..+)$/.test(type);

@@ -5,6 +5,7 @@ import {
   createId,
   isAgentEvent,
   parseCommand,
+  wireVersion,
   type Command,
   type Conversation,
   type DirectoryChange,
@@ -204,7 +205,13 @@ class Client implements DaemonClient {
   #subscribe(sessionId: string, { conversation, create, isClosed }: SharedSession): void {
     if (isClosed) return;
     const after = conversation?.cursor ?? undefined;
-    this.#send({ type: 'subscribe', sessionId, after, create: create || undefined });
+    this.#send({
+      type: 'subscribe',
+      sessionId,
+      after,
+      create: create || undefined,
+      reads: wireVersion,
+    });
   }
 
   #join(id: string, create: boolean): SharedSession {
