@@ -65,7 +65,7 @@ export async function ensureReleaseBuilt() {
   const { writeFrameworkTypes } = await import('./framework-types.mjs');
   const inputs = ['dist/.built', 'custom-elements.json', 'tsconfig.build.json'];
   const generators = ['scripts/lib/bundle.mjs', 'scripts/lib/framework-types.mjs'];
-  unlessCurrent('dist/.released', [...inputs, ...generators], () => {
+  await unlessCurrent('dist/.released', [...inputs, ...generators], () => {
     console.error('Building the typings and the bundle…');
     runTool('typescript:tsc', ['-p', 'tsconfig.build.json'], quietly);
     for (const typings of filesUnder('dist').filter((file) => file.endsWith('.d.ts'))) {
@@ -73,6 +73,6 @@ export async function ensureReleaseBuilt() {
       writeFileSync(file, withRelativeImports(readFileSync(file, 'utf8'), file));
     }
     writeFrameworkTypes();
-    writeBundle();
+    return writeBundle();
   });
 }

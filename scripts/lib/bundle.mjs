@@ -1,22 +1,9 @@
-import { buildSync } from 'esbuild';
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { build } from 'rolldown';
 import { root } from './project.mjs';
 
-/** How an application would bundle the package. @satisfies {import('esbuild').BuildOptions} */
-export const bundling = /** @type {const} */ ({
-  absWorkingDir: root,
-  bundle: true,
-  minify: true,
-  splitting: true,
-  metafile: true,
-  format: 'esm',
-  target: 'es2022',
-  charset: 'utf8',
-  legalComments: 'none',
-});
-
-/** Engine and transports have an entry of their own, so that the tag alone does not wait for them. */
+/** What a page needs only to make sessions of its own has an entry apart from the tags. */
 const entries = {
   liveturn: `import 'liveturn/define'; export * from 'liveturn/elements';`,
   session: `export * from 'liveturn'; export * from 'liveturn/sources';`,
@@ -39,8 +26,8 @@ function licencesOf(inputs) {
     .join('\n');
 }
 
-/** Writes dist/bundle, which a page loads with no build step. @returns {void} */
-export function writeBundle() {
+/** Writes dist/bundle, which a page loads with no build step. @returns {Promise<void>} */
+export async function writeBundle() {
   const outdir = path.join(root, 'dist/bundle');
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir);
@@ -49,13 +36,24 @@ export function writeBundle() {
     writeFileSync(file, source);
     return file;
   });
-  const { metafile } = buildSync({
-    ...bundling,
-    entryPoints,
-    outdir,
-    allowOverwrite: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    banner: { js: '/*! liveturn, MIT. Notices for what it includes: LICENSES.txt */' },
+  // esbuild would cut the entry into a chunk for each set of late modules that shares a piece of it.
+  const { output } = await build({
+    cwd: root,
+    input: entryPoints,
+    preserveEntrySignatures: 'strict',
+    // The entry registers at once some tags that other entries load late.
+    checks: { ineffectiveDynamicImport: false },
+    transform: { target: 'es2022' },
+    output: {
+      dir: outdir,
+      minify: true,
+      comments: false,
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      postBanner: '/*! liveturn, MIT. Notices for what it includes: LICENSES.txt */',
+    },
   });
-  writeFileSync(path.join(outdir, 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs)));
+  const inputs = output
+    .flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
+    .map((file) => path.relative(root, file).replaceAll(path.sep, '/'));
+  writeFileSync(path.join(outdir, 'LICENSES.txt'), licencesOf(inputs));
 }

@@ -49,7 +49,8 @@ export function filesUnder(folder) {
 
 /**
  * Does `work` unless the stamp shows that it was done for these very inputs.
- * @param {string} stamp @param {string[]} inputs @param {() => void} work @returns {void}
+ * @param {string} stamp @param {string[]} inputs @param {() => void | Promise<void>} work
+ * @returns {void | Promise<void>}
  */
 export function unlessCurrent(stamp, inputs, work) {
   const hash = createHash('sha256');
@@ -57,6 +58,7 @@ export function unlessCurrent(stamp, inputs, work) {
   const digest = hash.digest('hex');
   const stampFile = path.join(root, stamp);
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === digest) return;
-  work();
-  writeFileSync(stampFile, digest);
+  const leaveStamp = () => writeFileSync(stampFile, digest);
+  const pending = work();
+  return pending ? pending.then(leaveStamp) : leaveStamp();
 }
