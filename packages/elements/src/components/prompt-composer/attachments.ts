@@ -1,5 +1,5 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
-import { limits, type Attachment } from '#core';
+import { limits, textOfFile, type Attachment } from '#core';
 import { iconButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
 import { formatBytes } from '../../i18n/formats.js';
@@ -24,6 +24,25 @@ function isAccepted({ name, type }: File, accept: string): boolean {
     return pattern.endsWith('/*') ? type.startsWith(pattern.slice(0, -1)) : type === pattern;
   };
   return patterns?.some(matches) ?? true;
+}
+
+/** Systems give source files no type or a wrong one: `.ts` is called a video. */
+async function mediaTypeOf(file: File): Promise<string> {
+  if (/^(image|text|audio)\/|^application\/(pdf|json)$/.test(file.type)) return file.type;
+  const start = new Uint8Array(await file.slice(0, 4096).arrayBuffer());
+  if (textOfFile(start, { isPartial: true }) !== undefined) return 'text/plain';
+  return file.type || 'application/octet-stream';
+}
+
+async function readFile(file: File): Promise<Attachment> {
+  const mediaType = await mediaTypeOf(file);
+  const url = await new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file.slice(0, file.size, mediaType));
+  });
+  return { url, mediaType, name: file.name };
 }
 
 /** The files that will go with the next prompt. */
@@ -110,8 +129,6 @@ export class Attachments {
 
   async #read(file: File, entry: Entry): Promise<void> {
     try {
-      // It brings the library that tells text from other bytes.
-      const { readFile } = await import('./read-file.js');
       entry.attachment = await readFile(file);
     } catch {
       this.problems.push(this.describe('fileUnreadable', { name: file.name }));
