@@ -45,10 +45,11 @@ function offerRetry(element: Element, retry: ImportDefinition): void {
 }
 
 class LoadLateDirective extends Directive {
-  #loading: Promise<void> | undefined;
+  #hasStarted = false;
 
   override update({ element }: ElementPart, [load]: [ImportDefinition]): unknown {
-    this.#loading ??= loadDefinition(element, load);
+    if (!this.#hasStarted) void loadDefinition(element, load);
+    this.#hasStarted = true;
     return nothing;
   }
 

@@ -12,6 +12,7 @@ import {
   sessionContext,
   StopEvent,
   type ChatTranscript,
+  type StreamMessage,
 } from './index.js';
 import { history, openChat, remoteChat, text } from './testing/chat.js';
 import { all, mount, one, painted, textOf, until } from './testing/dom.js';
@@ -117,7 +118,7 @@ describe('a transcript with a conversation and no session', () => {
       return painted();
     };
     await apply({ type: 'run.started', runId: 'r' }, text('One'));
-    const reply = await until(() => one<any>(transcript, 'stream-message'));
+    const reply = await until(() => one<StreamMessage>(transcript, 'stream-message'));
     await apply(text(' two'));
     expect([textOf(reply), reply.streaming]).to.eql(['One two', true]);
     await apply({ type: 'run.ended', runId: 'r', outcome: 'done' });
