@@ -40,8 +40,8 @@ export interface Format {
 
 /** Tells which format a frame belongs to, and gives it, at once or when it has loaded. */
 export interface Detector {
-  /** The format that claims this event, if one does. */
-  claim(data: Fields, event?: string): Format | Promise<Format> | undefined;
+  /** The format that claims this event, if one does, or a detector that knows more formats. */
+  claim(value: unknown, event?: string): Format | Promise<Format | Detector> | undefined;
   /** Reads what no protocol claims, and gives way as soon as one does. */
   readonly fallback: Format;
 }

@@ -179,6 +179,9 @@ export class StreamDecoder {
     if (text === '' && value === undefined && !this.#decoder?.readAny) return;
     this.frame = frame;
     try {
+      // A list may be one event, as LangGraph's tuples are, so it is offered whole before its items.
+      if (this.#detector && Array.isArray(value)) this.#detect(this.#detector, frame);
+      if (this.#backlog) return;
       if (this.#readAny(frame)) {
         this.#understand();
       } else if (Array.isArray(value) && value.some(isObject)) {
@@ -212,8 +215,11 @@ export class StreamDecoder {
     const isPlain = this.reader.framing === 'text';
     if (!isPlain && value === undefined && text.trim() === '[DONE]') return this.#decoder?.done?.();
     if (!this.format && !isPlain && isKeepAlive(frame)) return;
-    if (this.#detector) this.#detect(this.#detector, frame);
-    if (this.#backlog) return;
+    if (this.#detector) {
+      this.#detect(this.#detector, frame);
+      if (this.#backlog) return;
+      if (this.#readAny(frame)) return this.#understand();
+    }
     const decoder = this.#decoder;
     if (isObject(value) && decoder?.read(value, event)) {
       this.#understand();
@@ -236,17 +242,20 @@ export class StreamDecoder {
   }
 
   #detect(detector: Detector, frame: Frame): void {
-    const claimed = isObject(frame.value) && detector.claim(frame.value, frame.event);
+    const { value, event } = frame;
+    const claimed = (typeof value === 'object' || event) && detector.claim(value, event);
     if (!claimed) return this.format ? undefined : this.#use(detector.fallback);
     this.#detector = undefined;
     if ('createDecoder' in claimed) return this.#use(claimed);
     const backlog = (this.#backlog = [() => this.#readFrame(frame)]);
-    const catchUp = (format: Format): void => {
+    const catchUp = (loaded: Format | Detector): void => {
       this.#backlog = undefined;
-      this.#use(format);
-      for (const step of backlog) step();
+      if ('createDecoder' in loaded) this.#use(loaded);
+      else this.#detector = loaded;
+      // A detector that has just loaded may start to load a format.
+      for (const step of backlog) this.#inTurn(step);
     };
-    this.onLoading?.(claimed.then((format) => () => catchUp(format)));
+    this.onLoading?.(claimed.then((loaded) => () => catchUp(loaded)));
   }
 
   #use(format: Format): void {

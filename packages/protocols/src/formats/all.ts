@@ -9,7 +9,8 @@ import { anthropic } from './anthropic/format.js';
 import { arbiter } from './arbiter/format.js';
 import { claudeCode } from './claude-code/format.js';
 import { codex } from './codex/format.js';
-import { detect, formatNamed, type FormatName } from './detect.js';
+import { detect } from './detect-more.js';
+import { formatNamed, type FormatName } from './detect.js';
 import { gemini } from './gemini/format.js';
 import { json } from './json/format.js';
 import { liveturn } from './liveturn/format.js';
@@ -39,8 +40,8 @@ const formats: Record<FormatName, Format> = {
 };
 
 const detector: Detector = {
-  claim(data, event) {
-    const name = detect(data, event);
+  claim(value, event) {
+    const name = detect(value, event);
     return name && formats[name];
   },
   fallback: text,

@@ -1,13 +1,13 @@
-// How each protocol is told from one of its events. The tests stand apart from the decoders, so that
-// a page can hold all of them and load only the decoder that answers.
+// How the common protocols are told from one of their events. The tests stand apart from the decoders,
+// so that a page can hold them and load only the decoder that answers. The rest are in `detect-more.ts`.
 import { isAgentEvent } from '#core';
 import { isObject, object, type Fields } from '../json.js';
 import { isAgenta, isBlock, messagesIn } from './json/shapes.js';
 
 /** Whether this event can only be the protocol's own. */
-type Test = (data: Fields, event?: string) => boolean;
+type Test = (data: Fields) => boolean;
 
-const hasType = ({ type }: Fields, pattern: RegExp): boolean => pattern.test(String(type));
+export const hasType = ({ type }: Fields, pattern: RegExp): boolean => pattern.test(String(type));
 
 /** pi and tinyagent also have a `message_start`. */
 const isPiMessage = ({ role = 'assistant', timestamp }: Fields): boolean =>
@@ -30,9 +30,6 @@ const tests = {
   gemini: isGemini,
   ollama: ({ done, model, message, response }) =>
     typeof done === 'boolean' && model !== undefined && (message ?? response) !== undefined,
-  arbiter: (data, event) =>
-    event === 'request_received' ||
-    ((event === 'stream_start' || event === 'text') && data.stream_id !== undefined),
   'ai-sdk': (data) =>
     hasType(data, aiSdkTypes) ||
     // Hand-written backends also send `{"type": "start"}`, so that alone proves nothing.
@@ -41,16 +38,6 @@ const tests = {
   'ai-sdk-4': ({ partCode }) => partCode !== undefined,
   'ag-ui': (data) =>
     hasType(data, /^(RUN|STEP|STATE|MESSAGES|TEXT_MESSAGE|TOOL_CALL|REASONING|THINKING)_[A-Z_]+$/),
-  acp: (data) =>
-    data.jsonrpc === '2.0' || typeof object(data.update ?? data).sessionUpdate === 'string',
-  pi: (data) => hasType(data, /^(agent_start|turn_start|message_update|tool_execution_\w+)$/),
-  'claude-code': ({ type, subtype, event, message, session_id }) =>
-    (type === 'stream_event' && event !== undefined) ||
-    (type === 'assistant' && object(message).role === 'assistant') ||
-    (type === 'system' && (subtype === 'init' || session_id !== undefined)) ||
-    (type === 'result' && subtype !== undefined),
-  codex: (data) =>
-    hasType(data, /^(thread\.started|turn\.(started|failed)|item\.(started|updated|completed))$/),
   liveturn: (data) =>
     (data.liveturn === 1 && Array.isArray(data.entries)) ||
     (hasType(data, /\./) && isAgentEvent(data)),
@@ -62,16 +49,27 @@ const tests = {
   text: () => false,
 } satisfies Record<string, Test>;
 
-export type FormatName = keyof typeof tests;
+export type CommonName = keyof typeof tests;
 
-const names = Object.keys(tests) as FormatName[];
+/** The protocols of `detect-more.ts`. A page holds only their names, to refuse a wrong one at once. */
+const moreNames = ['arbiter', 'acp', 'pi', 'claude-code', 'codex'] as const;
 
-/** The protocol that this event belongs to, if it shows that. */
-export const detect = (data: Fields, event?: string): FormatName | undefined =>
-  names.find((name) => tests[name](data, event));
+export type MoreName = (typeof moreNames)[number];
+export type FormatName = CommonName | MoreName;
+
+const commonNames = Object.keys(tests) as CommonName[];
+
+/** The common protocol that this event belongs to, if it shows that. */
+export const detectCommon = (value: unknown): CommonName | undefined =>
+  isObject(value) ? commonNames.find((name) => tests[name](value)) : undefined;
+
+/** Whether a finding stands without the other tests. `json` takes anything that holds a message. */
+export const isSettled = (name: CommonName | undefined): name is CommonName =>
+  name !== undefined && name !== 'json';
 
 /** Takes a name in any letter case. Throws if there is no such format. */
 export function formatNamed(given: string): FormatName {
+  const names = [...commonNames, ...moreNames];
   const name = names.find((known) => known === given.toLowerCase());
   if (name) return name;
   throw new TypeError(`There is no format "${given}". The formats are ${names.join(', ')}.`);

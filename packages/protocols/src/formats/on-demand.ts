@@ -2,40 +2,67 @@
 import { describeError } from '#core';
 import type { Detector, Format } from '../decode/format.js';
 import { ownFormat, type FormatFunction } from '../decode/mapper.js';
+import { object } from '../json.js';
 import { FatalError } from '../limits.js';
-import { detect, formatNamed, type FormatName } from './detect.js';
+import {
+  detectCommon,
+  formatNamed,
+  isSettled,
+  type CommonName,
+  type FormatName,
+} from './detect.js';
 import { text } from './text/format.js';
 
-const loaders: Record<FormatName, () => Promise<Format>> = {
+const loaders: Record<CommonName, () => Promise<Format>> = {
   anthropic: async () => (await import('./anthropic/format.js')).anthropic,
   'openai-chat': async () => (await import('./openai-chat/format.js')).openaiChat,
   'openai-responses': async () => (await import('./openai-responses/format.js')).openaiResponses,
   gemini: async () => (await import('./gemini/format.js')).gemini,
   ollama: async () => (await import('./ollama/format.js')).ollama,
-  arbiter: async () => (await import('./arbiter/format.js')).arbiter,
   'ai-sdk': async () => (await import('./ai-sdk/format.js')).aiSdk,
   'ai-sdk-4': async () => (await import('./ai-sdk-4/format.js')).aiSdk4,
   'ag-ui': async () => (await import('./ag-ui/format.js')).agUi,
-  acp: async () => (await import('./acp/format.js')).acp,
-  pi: async () => (await import('./pi/format.js')).pi,
-  'claude-code': async () => (await import('./claude-code/format.js')).claudeCode,
-  codex: async () => (await import('./codex/format.js')).codex,
   liveturn: async () => (await import('./liveturn/format.js')).liveturn,
   json: async () => (await import('./json/format.js')).json,
   text: async () => text,
 };
 
-const load = (name: FormatName): Promise<Format> =>
-  loaders[name]().catch((thrown) => {
+/** The tests and loaders of all the other protocols. */
+const loadMore = (): Promise<typeof import('./on-demand-more.js')> => import('./on-demand-more.js');
+
+const orExplain = <T>(loading: Promise<T>, subject: string): Promise<T> =>
+  loading.catch((thrown) => {
     const cause = describeError(thrown).message;
-    const message = `The code for the ${name} protocol could not be loaded (${cause}). Reload the page.`;
+    const message = `The code for ${subject} could not be loaded (${cause}). Reload the page.`;
     throw new FatalError('load', message);
   });
 
+const isCommon = (name: FormatName): name is CommonName => name in loaders;
+
+const load = (name: FormatName): Promise<Format> =>
+  orExplain(
+    isCommon(name) ? loaders[name]() : loadMore().then((more) => more.loaders[name]()),
+    `the ${name} protocol`,
+  );
+
+async function loadFullDetector(): Promise<Detector> {
+  const { detect } = await loadMore();
+  return {
+    claim(value, event) {
+      const name = detect(value, event);
+      return name && load(name);
+    },
+    fallback: text,
+  };
+}
+
 const detector: Detector = {
-  claim(data, event) {
-    const name = detect(data, event);
-    return name && load(name);
+  claim(value) {
+    const name = detectCommon(value);
+    if (isSettled(name)) return load(name);
+    // The AI SDK opens with this, and its next event settles the matter.
+    if (!name && object(value).type === 'start') return undefined;
+    return orExplain(loadFullDetector(), 'the protocols');
   },
   fallback: text,
 };

@@ -1,0 +1,34 @@
+// How the protocols of agents and their frameworks are told from one of their events. A page loads
+// these tests only for a reply that those of `detect.ts` do not settle.
+import { object, type Fields } from '../json.js';
+import { detectCommon, hasType, isSettled, type FormatName, type MoreName } from './detect.js';
+
+/** Whether this event can only be the protocol's own. `data` is empty if `value` is not an object. */
+type Test = (data: Fields, event: string | undefined, value: unknown) => boolean;
+
+/** In the order in which they are tried. */
+const tests: Record<MoreName, Test> = {
+  arbiter: (data, event) =>
+    event === 'request_received' ||
+    ((event === 'stream_start' || event === 'text') && data.stream_id !== undefined),
+  acp: (data) =>
+    data.jsonrpc === '2.0' || typeof object(data.update ?? data).sessionUpdate === 'string',
+  pi: (data) => hasType(data, /^(agent_start|turn_start|message_update|tool_execution_\w+)$/),
+  'claude-code': ({ type, subtype, event, message, session_id }) =>
+    (type === 'stream_event' && event !== undefined) ||
+    (type === 'assistant' && object(message).role === 'assistant') ||
+    (type === 'system' && (subtype === 'init' || session_id !== undefined)) ||
+    (type === 'result' && subtype !== undefined),
+  codex: (data) =>
+    hasType(data, /^(thread\.started|turn\.(started|failed)|item\.(started|updated|completed))$/),
+};
+
+const names = Object.keys(tests) as MoreName[];
+
+/** The protocol, of all that there are, that this event belongs to, if it shows that. */
+export function detect(value: unknown, event?: string): FormatName | undefined {
+  const common = detectCommon(value);
+  if (isSettled(common)) return common;
+  const data = object(value);
+  return names.find((name) => tests[name](data, event, value)) ?? common;
+}

@@ -1,0 +1,13 @@
+// The loaders of the protocols in `detect-more.ts`, which reach a page together with its tests.
+import type { Format } from '../decode/format.js';
+import type { MoreName } from './detect.js';
+
+export { detect } from './detect-more.js';
+
+export const loaders: Record<MoreName, () => Promise<Format>> = {
+  arbiter: async () => (await import('./arbiter/format.js')).arbiter,
+  acp: async () => (await import('./acp/format.js')).acp,
+  pi: async () => (await import('./pi/format.js')).pi,
+  'claude-code': async () => (await import('./claude-code/format.js')).claudeCode,
+  codex: async () => (await import('./codex/format.js')).codex,
+};
