@@ -1,4 +1,6 @@
 import '../define.js';
+// Served unbundled, this is hundreds of modules, which must not count against a test's time.
+import '../../diff-panel/diff-view.define.js';
 import type { StreamMessage } from '../stream-message.js';
 
 afterEach(() => document.querySelectorAll('stream-message').forEach((each) => each.remove()));
