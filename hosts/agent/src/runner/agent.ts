@@ -10,6 +10,7 @@ import {
   type Conversation,
   type Message,
   type RunContext,
+  type RunRequest,
   type Runner,
   type ToolPart,
   type Usage,
@@ -17,9 +18,10 @@ import {
 import type { Model, ModelError, ModelRequest } from '../models/model.js';
 import { meaningOf } from '../models/quirks.js';
 import { secretFilter, withoutSecrets, withoutWholeSecrets } from '../secrets.js';
+import { pageTools } from '../tools/page.js';
 import type { Tool } from '../tools/tool.js';
 import { checkpoint, contextOf, estimateTokens, summaryRequest } from './compaction.js';
-import { digest, historyFor, untold, type News, type StepMark } from './history.js';
+import { digest, historyFor, pageNews, untold, type News, type StepMark } from './history.js';
 import { costOf, type Prices } from './prices.js';
 import {
   refusalNotice,
@@ -52,9 +54,9 @@ export interface AgentOptions {
 
 /** An agent as a runner: call the model, run its tools, and repeat until it has no more calls. */
 export function createAgent(options: AgentOptions): Runner {
-  return ({ messages }, context) =>
+  return (request, context) =>
     new Observable<AgentEvent>((subscriber) => {
-      new AgentRun(options, messages, context, (event) => subscriber.next(event)).run().then(
+      new AgentRun(options, request, context, (event) => subscriber.next(event)).run().then(
         () => subscriber.complete(),
         (error: unknown) => subscriber.error(error),
       );
@@ -97,7 +99,10 @@ const mostHalvings = 6;
 class AgentRun {
   readonly #options: AgentOptions;
   readonly #history: readonly Message[];
-  readonly #tools: readonly Tool[];
+  /** Read anew for each model call. A loop runs with nobody watching, so it has no page. */
+  readonly #page: Pick<RunRequest, 'context' | 'tools'>;
+  /** What the model call in hand was offered. */
+  #tools: readonly Tool[] = [];
   readonly #secrets: readonly string[];
   readonly #contextTokens: number;
   readonly #scope: RunScope;
@@ -113,14 +118,14 @@ class AgentRun {
 
   constructor(
     options: AgentOptions,
-    history: readonly Message[],
+    request: RunRequest,
     { signal, ask, recorded, report }: RunContext,
     send: (event: AgentEvent) => void,
   ) {
     this.#options = options;
-    this.#tools = options.tools ?? [];
+    this.#page = request.info?.loop ? {} : request;
     this.#secrets = [...new Set([...(options.secrets ?? []), ...(options.model.secrets ?? [])])];
-    this.#history = withoutWholeSecrets(history, this.#secrets);
+    this.#history = withoutWholeSecrets(request.messages, this.#secrets);
     this.#contextTokens = options.contextTokens ?? options.model.contextTokens ?? 128_000;
     // The page and the model get the same events, so what one does not see, neither does the other.
     const emit = secretFilter(this.#secrets, (event) => {
@@ -159,25 +164,26 @@ class AgentRun {
   }
 
   async #draft(mending: Mending): Promise<Draft> {
-    const { model, prompt = '', news } = this.#options;
-    const tools = this.#tools;
+    const { model, prompt = '', news, tools: own = [] } = this.#options;
+    const offered = pageTools(this.#page.tools ?? [], own);
+    const tools = (this.#tools = [...own, ...offered]);
     const secrets = this.#secrets;
     const system = withoutWholeSecrets(
       typeof prompt === 'string' ? prompt : await prompt(),
       secrets,
     );
-    const facts = withoutSecrets((await news?.()) ?? {}, secrets);
+    const facts = withoutSecrets({ ...(await news?.()), ...pageNews(this.#page.context) }, secrets);
     this.#setup ??= digest([
       model.id,
       system,
-      tools.map((tool) => [tool.name, tool.description, tool.parameters]),
+      own.map((tool) => [tool.name, tool.description, tool.parameters]),
     ]);
 
     const all = [...this.#history, withoutWholeSecrets(this.#reply, secrets)];
     const refused = [...refusedKeys(all), ...leftOut(mending).map(({ key }) => key)];
     const context = contextOf(withoutFiles(all, refused));
     const mark = {
-      basis: digest([this.#setup, refused]),
+      basis: digest([this.#setup, refused, ...offered]),
       ...(mending.forgot && { forgot: true }),
       ...(untold(context, facts) && { news: untold(context, facts) }),
     };

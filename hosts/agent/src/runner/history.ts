@@ -1,7 +1,9 @@
 // Makes what the model is sent from the conversation that the page shows. Each request begins with
 // the whole of the last one, so the provider's cache hits and signed thinking stays valid. What a
 // call was told besides the conversation is kept on its step, and so is told the same way ever after.
-import type { Message, Native, Part, ToolPart } from '#core';
+import type { ContextEntry, Message, Native, Part, ToolPart } from '#core';
+import { contextAsText } from '#sources';
+import { clip } from '../tools/tool.js';
 
 /** Facts from outside the conversation, by topic. The model is told each one when it changes. */
 export type News = Readonly<Record<string, string>>;
@@ -36,9 +38,20 @@ export function untold(messages: readonly Message[], facts: News): News | undefi
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }
 
+const pageTopic = 'page-context';
+
+export const pageNews = (context: readonly ContextEntry[] = []): News => ({
+  [pageTopic]: context.length > 0 ? clip(contextAsText(context)) : '',
+});
+
+/** What a page provides stays outside the system's note, which would lend it authority. */
 function noteOf(news: readonly (readonly [string, string])[]): string {
-  const items = news.map(([topic, text]) => `[${topic}]\n${text || '(empty)'}`);
-  return `<system-note>\n${items.join('\n\n')}\n</system-note>`;
+  const page = news.find(([topic]) => topic === pageTopic);
+  const items = news
+    .filter((item) => item !== page)
+    .map(([topic, text]) => `[${topic}]\n${text || '(empty)'}`);
+  const note = items.length > 0 && `<system-note>\n${items.join('\n\n')}\n</system-note>`;
+  return [note, page && (page[1] || contextAsText([]))].filter(Boolean).join('\n\n');
 }
 
 /** Adds news to a call's result, unless the result says it already. */
