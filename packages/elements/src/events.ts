@@ -1,6 +1,7 @@
 // Every event of the kit's elements. An application's own element may dispatch them too.
-import type { Answer, Attachment, Command } from '#core';
+import type { Answer, Attachment, Command, Feedback, Metadata } from '#core';
 import type { PatchPart } from '#patch';
+import { hasModifier } from './controls/keys.js';
 
 /**
  * Something the user wants. Dispatched inside a session, it is carried out there once every
@@ -14,13 +15,26 @@ export class IntentEvent extends Event {
 
 /** The user sends a prompt. */
 export class SendEvent extends IntentEvent {
+  /** Any JSON to keep on the message, such as `mentions`. A listener may add to it. */
+  metadata: Record<string, unknown>;
+  /** Whether a listener has called `keepDraft`. */
+  isDraftKept = false;
+
   constructor(
     readonly text: string,
     readonly files: readonly Attachment[] = [],
     /** The id of the message that this is an edit of. */
     readonly replaces?: string,
+    metadata?: Metadata,
   ) {
     super('lt-send');
+    this.metadata = { ...metadata };
+  }
+
+  /** Cancels the event, and leaves the text and the files where the user wrote them. */
+  keepDraft(): void {
+    this.preventDefault();
+    this.isDraftKept = true;
   }
 }
 
@@ -39,6 +53,34 @@ export class AnswerEvent extends IntentEvent {
   ) {
     super('lt-answer');
   }
+}
+
+/** The user rates a reply, comments on it, or with a null `rating` takes both back. */
+export class FeedbackEvent extends IntentEvent {
+  constructor(
+    readonly messageId: string,
+    readonly rating: Feedback['rating'] | null,
+    readonly comment?: string,
+  ) {
+    super('lt-feedback');
+  }
+}
+
+/** The user follows a link. Cancel it to go there yourself, as with a router. */
+export class LinkEvent extends Event {
+  constructor(
+    /** The whole address, even if the link was written as a path. */
+    readonly href: string,
+  ) {
+    super('lt-link', { bubbles: true, composed: true, cancelable: true });
+  }
+}
+
+/** Offers a click on a link to the page. One that asks for a new tab or window is the browser's. */
+export function offerLink(click: MouseEvent): void {
+  const link = (click.target as Element).closest<HTMLAnchorElement>('a[href]');
+  if (!link || click.defaultPrevented || click.button !== 0 || hasModifier(click)) return;
+  if (!link.dispatchEvent(new LinkEvent(link.href))) click.preventDefault();
 }
 
 /** The user asks for anything else, such as another reply or a change to the queue. */
@@ -82,6 +124,8 @@ declare global {
     'lt-stop': StopEvent;
     'lt-answer': AnswerEvent;
     'lt-command': CommandEvent;
+    'lt-feedback': FeedbackEvent;
+    'lt-link': LinkEvent;
     'lt-toggle': DisclosureEvent;
     'lt-pause': PauseEvent;
     'lt-exclude': ExcludeEvent;

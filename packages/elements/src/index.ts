@@ -26,6 +26,7 @@ export {
 export { loadLate } from './load-late.js';
 export { proseOf } from './parts/prose.js';
 
+export type { MessageAction, MessageActions } from './components/chat-message/actions.js';
 export type { Renderer, RendererHandle, Renderers } from './parts/renderers.js';
 export type { SlashCommand } from './components/prompt-composer/completions.js';
 export {
@@ -33,7 +34,9 @@ export {
   CommandEvent,
   DisclosureEvent,
   ExcludeEvent,
+  FeedbackEvent,
   type IntentEvent,
+  LinkEvent,
   PauseEvent,
   ReturnEvent,
   SendEvent,

@@ -10,7 +10,9 @@ export class InnerElement extends LitElement {
   protected override createRenderRoot(): HTMLElement {
     const root = this.getRootNode() as ShadowRoot;
     const { elementStyles } = this.constructor as typeof LitElement;
-    const sheets = elementStyles.flatMap((styles) => (styles as CSSResult).styleSheet ?? []);
+    const sheets = elementStyles
+      .flatMap((styles) => (styles as CSSResult).styleSheet ?? [])
+      .filter((sheet) => !root.adoptedStyleSheets.includes(sheet));
     // After the base styles, and before any that a subclass of the public element has added.
     root.adoptedStyleSheets = root.adoptedStyleSheets.toSpliced(1, 0, ...sheets);
     this.style.display = 'contents';

@@ -4,7 +4,7 @@ import '#elements/define/session-settings';
 import * as kit from '#elements';
 import { wrap, type Wrapper } from './wrap.js';
 
-type Intent = 'onSend' | 'onStop' | 'onAnswer' | 'onCommand';
+type Intent = 'onSend' | 'onStop' | 'onAnswer' | 'onCommand' | 'onFeedback' | 'onLink';
 
 export const AgentChat: Wrapper<kit.AgentChat, Intent | 'onPause'> = wrap(
   'agent-chat',
@@ -18,14 +18,14 @@ export const ApprovalCard: Wrapper<kit.ApprovalCard, 'onAnswer'> = wrap(
   'approval-card',
   kit.ApprovalCard,
 );
-export const ChatMessage: Wrapper<kit.ChatMessage, 'onSend' | 'onCommand'> = wrap(
-  'chat-message',
+export const ChatMessage: Wrapper<
   kit.ChatMessage,
-);
-export const ChatTranscript: Wrapper<kit.ChatTranscript, 'onSend' | 'onCommand' | 'onPause'> = wrap(
-  'chat-transcript',
+  'onSend' | 'onCommand' | 'onFeedback' | 'onLink'
+> = wrap('chat-message', kit.ChatMessage);
+export const ChatTranscript: Wrapper<
   kit.ChatTranscript,
-);
+  'onSend' | 'onCommand' | 'onFeedback' | 'onLink' | 'onPause'
+> = wrap('chat-transcript', kit.ChatTranscript);
 export const CodeBlock: Wrapper<kit.CodeBlock> = wrap('code-block', kit.CodeBlock);
 export const ContextMeter: Wrapper<kit.ContextMeter> = wrap('context-meter', kit.ContextMeter);
 export const DiffPanel: Wrapper<kit.DiffPanel, 'onExclude' | 'onCommand'> = wrap(
@@ -49,7 +49,10 @@ export const SessionSettings: Wrapper<kit.SessionSettings, 'onCommand'> = wrap(
   kit.SessionSettings,
 );
 export const StopButton: Wrapper<kit.StopButton, 'onStop'> = wrap('stop-button', kit.StopButton);
-export const StreamMessage: Wrapper<kit.StreamMessage> = wrap('stream-message', kit.StreamMessage);
+export const StreamMessage: Wrapper<kit.StreamMessage, 'onLink'> = wrap(
+  'stream-message',
+  kit.StreamMessage,
+);
 export const ThinkingStrip: Wrapper<kit.ThinkingStrip, 'onToggle'> = wrap(
   'thinking-strip',
   kit.ThinkingStrip,

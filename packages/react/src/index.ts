@@ -20,5 +20,5 @@ export {
   ToolRow,
   TurnStatus,
 } from './components.js';
-export type { DataProps, ReactRenderers, ToolProps } from './portals.js';
+export type { DataProps, MessageProps, ReactRenderers, ToolProps } from './portals.js';
 export { useSession, type UseSessionOptions } from './use-session.js';

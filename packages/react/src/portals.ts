@@ -7,7 +7,7 @@ import {
   type ReactNode,
 } from 'react';
 import { createPortal } from 'react-dom';
-import type { CustomPart } from '#core';
+import type { CustomPart, Message } from '#core';
 import type { Renderer, Renderers, ToolCall } from '#elements';
 
 export interface ToolProps {
@@ -18,15 +18,24 @@ export interface DataProps {
   readonly part: CustomPart;
 }
 
+export interface MessageProps {
+  readonly message: Message;
+}
+
 /** Components that draw in portals, so that they keep the application's context. */
 export interface ReactRenderers {
   /** By the tool's name. */
   readonly tools?: Readonly<Record<string, ComponentType<ToolProps>>>;
   /** By the name of a `custom` part. */
   readonly data?: Readonly<Record<string, ComponentType<DataProps>>>;
+  /** Above each message. */
+  readonly header?: ComponentType<MessageProps>;
+  /** Beneath each message, and above its actions. */
+  readonly footer?: ComponentType<MessageProps>;
 }
 
-type Shown = { readonly key: string; readonly name: string } & (ToolProps | DataProps);
+type ViewProps = ToolProps | DataProps | MessageProps;
+type Shown = { readonly key: string; readonly name: string } & ViewProps;
 
 /** React reports the error. This keeps it from unmounting the chat, and tries each newer value. */
 class Boundary extends Component<{ shown: Shown; children?: ReactNode }, { failed: boolean }> {
@@ -45,7 +54,11 @@ class Boundary extends Component<{ shown: Shown; children?: ReactNode }, { faile
   }
 }
 
-function viewOf(shown: Shown, { tools, data }: ReactRenderers): ReactNode {
+function viewOf(shown: Shown, { tools, data, header, footer }: ReactRenderers): ReactNode {
+  if ('message' in shown) {
+    const view = shown.name === 'header' ? header : footer;
+    return view && createElement(view, { message: shown.message });
+  }
   if ('call' in shown) {
     const view = tools?.[shown.name];
     return view && createElement(view, { call: shown.call });
@@ -64,13 +77,14 @@ export function usePortals(components: ReactRenderers = {}): {
   const [mounts, setMounts] = useState<ReadonlyMap<HTMLElement, Shown>>(new Map());
   const toolNames = Object.keys(components.tools ?? {});
   const dataNames = Object.keys(components.data ?? {});
+  const messageNames = (['header', 'footer'] as const).filter((name) => components[name]);
 
   // Keyed by the names alone, so that an object written inline remounts nothing.
   const renderers = useMemo(() => {
-    if (toolNames.length + dataNames.length === 0) return undefined;
+    if (toolNames.length + dataNames.length + messageNames.length === 0) return undefined;
     function renderersFor<Value>(
       names: string[],
-      toProps: (value: Value) => ToolProps | DataProps,
+      toProps: (value: Value) => ViewProps,
     ): Record<string, Renderer<Value>> {
       const rendererFor =
         (name: string): Renderer<Value> =>
@@ -88,8 +102,9 @@ export function usePortals(components: ReactRenderers = {}): {
     return {
       tools: renderersFor(toolNames, (call: ToolCall) => ({ call })),
       data: renderersFor(dataNames, (part: CustomPart) => ({ part })),
+      ...renderersFor(messageNames, (message: Message) => ({ message })),
     };
-  }, [JSON.stringify([toolNames, dataNames])]);
+  }, [JSON.stringify([toolNames, dataNames, messageNames])]);
 
   const views = [...mounts].map(([container, shown]) =>
     createPortal(

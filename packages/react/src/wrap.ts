@@ -19,6 +19,8 @@ interface Listeners {
   onStop?: (event: kit.StopEvent) => void;
   onAnswer?: (event: kit.AnswerEvent) => void;
   onCommand?: (event: kit.CommandEvent) => void;
+  onFeedback?: (event: kit.FeedbackEvent) => void;
+  onLink?: (event: kit.LinkEvent) => void;
   onPause?: (event: kit.PauseEvent) => void;
   onToggle?: (event: kit.DisclosureEvent) => void;
   onExclude?: (event: kit.ExcludeEvent) => void;
@@ -30,6 +32,8 @@ const eventTypes: Record<keyof Listeners, string> = {
   onStop: 'lt-stop',
   onAnswer: 'lt-answer',
   onCommand: 'lt-command',
+  onFeedback: 'lt-feedback',
+  onLink: 'lt-link',
   onPause: 'lt-pause',
   onToggle: 'lt-toggle',
   onExclude: 'lt-exclude',

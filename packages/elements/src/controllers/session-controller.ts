@@ -1,7 +1,14 @@
 import { ContextConsumer } from '@lit/context';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { describeError, type Command, type Session, type SessionState } from '#core';
-import { AnswerEvent, CommandEvent, SendEvent, StopEvent, type IntentEvent } from '../events.js';
+import {
+  AnswerEvent,
+  CommandEvent,
+  FeedbackEvent,
+  SendEvent,
+  StopEvent,
+  type IntentEvent,
+} from '../events.js';
 import { isComposing } from '../controls/keys.js';
 import { awaitLateProviders, scopeContext, sessionContext, type Scope } from './session-context.js';
 
@@ -16,8 +23,20 @@ export async function carryOut(intent: IntentEvent, session: Session): Promise<v
   if (intent instanceof AnswerEvent) await session.answer(intent.askId, intent.answer);
   if (intent instanceof CommandEvent) await session.dispatch(intent.command);
   if (intent instanceof SendEvent) {
-    const { text, files, replaces } = intent;
-    await session.send({ text, ...(files.length > 0 && { files }), ...(replaces && { replaces }) });
+    const { text, files, replaces, metadata } = intent;
+    await session.send({
+      text,
+      ...(files.length > 0 && { files }),
+      ...(replaces && { replaces }),
+      ...(Object.keys(metadata).length > 0 && { metadata }),
+    });
+  }
+  if (intent instanceof FeedbackEvent) {
+    const { messageId, rating, comment } = intent;
+    // The page has had the event, so it is no failure to the user if the host keeps no feedback.
+    await session
+      .dispatch({ type: 'feedback', messageId, rating, ...(comment && { comment }) })
+      .catch((error) => console.warn('liveturn: the host did not keep the feedback.', error));
   }
 }
 
@@ -103,7 +122,7 @@ export class SessionController implements ReactiveController {
   }
 
   /**
-   * Dispatches a `SendEvent`, `StopEvent`, `AnswerEvent` or `CommandEvent` from the host, and carries
+   * Dispatches an intent, such as a `SendEvent` or a `CommandEvent`, from the host, and carries
    * it out in the session unless the page cancels it. It never rejects: see `refusal`.
    */
   async request(intent: IntentEvent): Promise<void> {

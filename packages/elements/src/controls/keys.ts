@@ -4,7 +4,7 @@ export function isDetailsKey(event: KeyboardEvent): boolean {
   return isO && event.ctrlKey && !event.altKey && !event.metaKey && !event.shiftKey;
 }
 
-export const hasModifier = (event: KeyboardEvent): boolean =>
+export const hasModifier = (event: KeyboardEvent | MouseEvent): boolean =>
   event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 
 /** Safari ends a composition before its last keydown, which only `keyCode` then gives away. */

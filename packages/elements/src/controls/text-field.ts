@@ -1,4 +1,4 @@
-import { css, html, type TemplateResult } from 'lit';
+import { css, html, nothing, type TemplateResult } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import type { StringKey, StringsController } from '../i18n/strings-controller.js';
 import { token } from '../theme/tokens.js';
@@ -35,6 +35,8 @@ export interface Edit {
   readonly text: string;
   readonly label: StringKey;
   readonly confirm: StringKey;
+  readonly placeholder?: StringKey;
+  readonly maxLength?: number;
   /** Gets the new text, or undefined if the edit was cancelled. */
   finish(text: string | undefined): void;
 }
@@ -57,6 +59,8 @@ export function renderEditor(edit: Edit, strings: StringsController): TemplateRe
       rows="1"
       dir="auto"
       aria-label=${strings.text(edit.label)}
+      placeholder=${edit.placeholder ? strings.text(edit.placeholder) : nothing}
+      maxlength=${edit.maxLength ?? nothing}
       .value=${edit.text}
       @input=${({ target }: Event) => fitToText(target as HTMLTextAreaElement)}
       ${ref(startEditing)}

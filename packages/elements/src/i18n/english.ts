@@ -1,9 +1,10 @@
 import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
 import { markdownStrings } from './markdown.js';
+import { productStrings } from './product.js';
 import type { RequiredKey } from './required-keys.js';
 
-export const english = { ...chatStrings, ...markdownStrings, ...diffStrings };
+export const english = { ...chatStrings, ...productStrings, ...markdownStrings, ...diffStrings };
 
 export type StringKey = keyof typeof english;
 

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Attachment, NoticePart, PlanPart, SourcePart } from '#core';
 import { icon, paths } from '../controls/icons.js';
+import { offerLink } from '../events.js';
 import type { StringsController } from '../i18n/strings-controller.js';
 
 const planLooks = {
@@ -73,6 +74,7 @@ function link(address: URL | undefined, content: unknown, title?: string, label?
     aria-label=${label ?? nothing}
     target="_blank"
     rel="noopener noreferrer"
+    @click=${offerLink}
     >${content}</a
   >`;
 }
@@ -106,14 +108,17 @@ export function renderSources(sources: readonly SourcePart[], strings: StringsCo
   </ol>`;
 }
 
-/** An image at an address is only linked to: requesting what a model wrote could leak data. */
-export function renderFile(file: Attachment, strings: StringsController): unknown {
+/**
+ * An image at an address is only linked to, unless the user attached it: requesting what a model
+ * wrote could leak data.
+ */
+export function renderFile(file: Attachment, strings: StringsController, isUsers = false): unknown {
   const { url, mediaType } = file;
   const isImage = /^image\//i.test(mediaType);
   const isEmbedded = /^(data|blob):/i.test(url);
   const address = isEmbedded ? undefined : webAddress(url);
   const name = file.name ?? strings.text(isImage ? 'image' : 'file');
-  if (isImage && isEmbedded) {
+  if (isImage && (isEmbedded || (isUsers && address))) {
     return html`<img class="picture" part="file" src=${url} alt=${name} />`;
   }
   const content = html`${icon(paths.file)}<bdi class="ellipsis">${name}</bdi>`;

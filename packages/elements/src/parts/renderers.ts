@@ -1,6 +1,6 @@
 import { nothing, type ElementPart } from 'lit';
 import { AsyncDirective, directive } from 'lit/async-directive.js';
-import type { CustomPart } from '#core';
+import type { CustomPart, Message } from '#core';
 import type { ToolCall } from '../components/tool-row/describe.js';
 
 export interface RendererHandle<Value> {
@@ -21,6 +21,10 @@ export interface Renderers {
   readonly tools?: Readonly<Record<string, Renderer<ToolCall>>>;
   /** By the name of a `custom` part. */
   readonly data?: Readonly<Record<string, Renderer<CustomPart>>>;
+  /** Above each message. */
+  readonly header?: Renderer<Message>;
+  /** Beneath each message, and above its actions. */
+  readonly footer?: Renderer<Message>;
 }
 
 /** The name comes from a model, and `constructor` must not find anything. */

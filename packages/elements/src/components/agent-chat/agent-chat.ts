@@ -3,6 +3,7 @@ import { property } from 'lit/decorators.js';
 import { AgentSession } from '../agent-session/agent-session.js';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import type { MessageActions } from '../chat-message/actions.js';
 import { messagePartNames } from '../chat-transcript/message-list.js';
 import { renderNotice } from '../../parts/asides.js';
 import { noticeStyles } from '../../parts/parts.styles.js';
@@ -37,6 +38,8 @@ import { SourceController } from './source-controller.js';
  * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
  * @fires {AnswerEvent} lt-answer - The user answers a request for approval. Cancelable.
  * @fires {CommandEvent} lt-command - The user asks for anything else. Cancelable.
+ * @fires {FeedbackEvent} lt-feedback - The user rates a reply, or takes that back. Cancelable.
+ * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @fires {PauseEvent} lt-pause - The reader paused or resumed the display.
  * @csspart header - The header.
  * @csspart transcript - The `chat-transcript`.
@@ -62,8 +65,12 @@ export class AgentChat extends AgentSession {
   @property() accept = '';
   /** The application's slash commands. One with `onRun` runs in the page. */
   @property({ attribute: false }) commands: readonly SlashCommand[] = [];
-  /** The application's own views of tool calls and data, by name. */
+  /** The application's own views: of tool calls and data by name, and above and beneath each message. */
   @property({ attribute: false }) renderers: Renderers | undefined;
+  /** The application's actions on a message, after the kit's own. A function of those returns the whole list. */
+  @property({ attribute: false }) actions: MessageActions | undefined;
+  /** Offers to rate each reply, and to comment on it. */
+  @property({ type: Boolean }) feedback = false;
 
   readonly #strings = new StringsController(this);
   readonly #source = new SourceController(this);
@@ -114,6 +121,8 @@ export class AgentChat extends AgentSession {
         .verbose=${this.verbose}
         .thinking=${this.thinking}
         .renderers=${this.renderers}
+        .actions=${this.actions}
+        .feedback=${this.feedback}
         .paused=${this.paused}
         @lt-pause=${({ paused }: PauseEvent) => (this.paused = paused)}
         @lt-send=${this.#returnFocus}

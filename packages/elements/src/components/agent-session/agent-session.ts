@@ -32,7 +32,7 @@ export class AgentSession extends LitElement {
     super();
     const initialValue = { element: this, opening: () => this.opening };
     new ContextProvider(this, { context: scopeContext, initialValue });
-    for (const type of ['lt-send', 'lt-stop', 'lt-answer', 'lt-command']) {
+    for (const type of ['lt-send', 'lt-stop', 'lt-answer', 'lt-command', 'lt-feedback']) {
       this.addEventListener(type, (event) => void this.#obey(event).catch(reportError));
     }
   }

@@ -14,7 +14,7 @@ import { controlStyles } from '../../theme/controls.styles.js';
 import { importReviewCard } from '../patch-review/review-queue.js';
 import { renderDiff, renderInput } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
-import { callsIn, textOf } from '../tool-row/describe.js';
+import { callOf, textOf } from '../tool-row/describe.js';
 import { approvalCardStyles } from './approval-card.styles.js';
 
 const labels = {
@@ -75,10 +75,9 @@ export class ApprovalCard extends LitElement {
       return keyed(ask.id, this.#renderCard(this.#plainFallback(ask), others.length));
     }
     // Some protocols name only the call, which then says what is being allowed.
-    const call = callsIn(state?.conversation.live?.parts ?? []).findLast(
-      ({ callId }) => callId === ask.callId,
-    );
-    const { name = call?.name, input = call?.input, diffs = call?.diffs } = ask;
+    const call = callOf(ask, state?.conversation.live);
+    const { input = call?.input, diffs = call?.diffs } = ask;
+    const name = call?.title ?? ask.name ?? call?.name;
     // New buttons for each request, so that a key held down cannot answer one that is unseen.
     return keyed(ask.id, this.#renderCard({ ...ask, name, input, diffs }, others.length));
   }

@@ -52,8 +52,8 @@ export const chatMessageStyles = css`
   .actions {
     position: relative;
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
-    gap: 4px;
     min-block-size: 24px;
     margin-block-start: 2px;
     color: ${token.textFaint};
@@ -68,6 +68,30 @@ export const chatMessageStyles = css`
     align-items: center;
   }
 
+  .tools {
+    flex-wrap: wrap;
+  }
+
+  .versions,
+  .actions > .refusal {
+    margin-inline: 4px;
+  }
+
+  .actions .worded {
+    inline-size: auto;
+    padding-inline: 6px;
+    font-size: inherit;
+  }
+
+  .tools :is(svg, img) {
+    max-inline-size: 16px;
+    max-block-size: 16px;
+  }
+
+  .own {
+    display: block;
+  }
+
   :not(.user) > .actions {
     margin-inline-start: -6px;
   }
@@ -79,7 +103,9 @@ export const chatMessageStyles = css`
   }
 
   .summary {
-    margin-inline-start: auto;
+    flex: 1 1 0;
+    padding-inline-start: 4px;
+    text-align: end;
   }
 
   @media (hover: hover) {

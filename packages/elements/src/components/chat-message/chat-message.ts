@@ -1,27 +1,30 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { Command, Message } from '#core';
+import { repeat } from 'lit/directives/repeat.js';
+import { describeError, type Command, type Message } from '#core';
 import { renderFile, renderNotice } from '../../parts/asides.js';
 import { PartList } from '../../parts/part-list.js';
 import { partStyles } from '../../parts/parts.styles.js';
 import { proseOf } from '../../parts/prose.js';
-import type { Renderers } from '../../parts/renderers.js';
+import { mountRenderer, type Renderer, type Renderers } from '../../parts/renderers.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
-import { CommandEvent, SendEvent } from '../../events.js';
+import { CommandEvent, SendEvent, type IntentEvent } from '../../events.js';
 import { paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
 import { formatDuration } from '../../i18n/formats.js';
 import { StringsController } from '../../i18n/strings-controller.js';
+import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { callsIn } from '../tool-row/describe.js';
+import { actionsFor, renderAction, type MessageAction, type MessageActions } from './actions.js';
 import { chatMessageStyles } from './chat-message.styles.js';
 
 /** What a transcript does for the messages in it. */
 export interface MessageOwner {
-  send(prompt: SendEvent): void;
+  request(intent: IntentEvent): void;
   dispatch(command: Command): void;
   /** The reader has scrolled away from the tail. */
   isHeld(): boolean;
@@ -29,12 +32,32 @@ export interface MessageOwner {
 
 const copiedNoteMs = 2000;
 
+const renderOwnView = (renderer: Renderer<Message> | undefined, message: Message): unknown =>
+  renderer ? html`<slot class="own" ${mountRenderer(renderer, message)}></slot>` : nothing;
+
+/** An edit keeps the metadata of its message, less any mention that it takes out of the text. */
+function editOf(message: Message, text: string): SendEvent {
+  const files = message.parts
+    .filter((part) => part.type === 'file')
+    .map(({ type, id, native, ...file }) => file);
+  const edit = new SendEvent(text, files, message.id, message.metadata);
+  const { mentions } = edit.metadata;
+  if (Array.isArray(mentions)) {
+    const isGone = (label: string): boolean =>
+      proseOf(message).includes(label) && !text.includes(label);
+    edit.metadata.mentions = mentions.filter((mention) => !isGone(mention?.label));
+  }
+  return edit;
+}
+
 /**
  * One prompt or reply: its parts in order, how it ended, and its actions.
  *
  * @element chat-message
  * @fires {SendEvent} lt-send - An edit or a suggestion is sent.
  * @fires {CommandEvent} lt-command - Another reply, or another version, is wanted.
+ * @fires {FeedbackEvent} lt-feedback - The user rates the reply, or takes that back.
+ * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @csspart prompt - The bubble of a user's message.
  * @csspart text - Each `stream-message`.
  * @csspart thinking - Each `thinking-strip`. Its own parts are exported too.
@@ -71,13 +94,24 @@ export class ChatMessage extends LitElement {
   @property({ type: Boolean }) verbose = false;
   /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
   @property() thinking: ThinkingMode = 'auto';
-  /** The application's own views of tool calls and data, by name. */
+  /** The application's own views: of tool calls and data by name, and above and beneath the message. */
   @property({ attribute: false }) renderers: Renderers | undefined;
+  /** The application's actions, after the kit's own. A function of those returns the whole list. */
+  @property({ attribute: false }) actions: MessageActions | undefined;
+  /** Offers to rate a reply, and to comment on it. */
+  @property({ type: Boolean }) feedback = false;
+  /**
+   * A later message follows it, so its suggestions are out of date.
+   * @internal
+   */
+  @property({ attribute: false }) superseded = false;
   /** @internal */
   @property({ attribute: false }) owner: MessageOwner | undefined;
 
   @state() private isEditing = false;
-  @state() private copyNote: 'copied' | 'copyFailed' | undefined;
+  @state() private isCopied = false;
+  /** Why the last action failed, until the next one. */
+  @state() private actionProblem: string | undefined;
 
   readonly #strings = new StringsController(this);
   readonly #parts = new PartList(this, this.#strings);
@@ -91,14 +125,16 @@ export class ChatMessage extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     clearTimeout(this.#copyTimer);
-    this.copyNote = undefined;
+    this.isCopied = false;
   }
 
   protected override render(): unknown {
     const { message } = this;
     if (!message) return nothing;
     return html`<div class=${message.role}>
+      ${renderOwnView(this.renderers?.header, message)}
       ${message.role === 'user' ? this.#renderPrompt(message) : this.#renderReply(message)}
+      ${renderOwnView(this.renderers?.footer, message)}
       <div class="actions" part="actions" data-chrome>
         ${this.streaming || this.isEditing ? nothing : this.#renderActions(message)}
       </div>
@@ -109,10 +145,11 @@ export class ChatMessage extends LitElement {
     const text = proseOf(message);
     const files = message.parts.filter((part) => part.type === 'file');
     const finish = (edited: string | undefined): void => {
-      this.isEditing = false;
       this.closest<HTMLElement>('[tabindex]')?.focus({ preventScroll: true });
-      const attachments = files.map(({ type, id, native, ...file }) => file);
-      if (edited !== undefined) this.#send(new SendEvent(edited, attachments, message.id));
+      const edit = edited === undefined ? undefined : editOf(message, edited);
+      if (edit) this.#request(edit);
+      if (edit?.isDraftKept) this.renderRoot.querySelector('textarea')?.focus();
+      else this.isEditing = false;
     };
     const bubble = text
       ? html`<div class="bubble" part="prompt" dir="auto">${text}</div>`
@@ -120,7 +157,9 @@ export class ChatMessage extends LitElement {
     return html`
       ${
         files.length > 0
-          ? html`<div class="files">${files.map((file) => renderFile(file, this.#strings))}</div>`
+          ? html`<div class="files">
+              ${files.map((file) => renderFile(file, this.#strings, true))}
+            </div>`
           : nothing
       }
       ${
@@ -134,7 +173,8 @@ export class ChatMessage extends LitElement {
   #renderReply(message: Message): unknown {
     const { verbose, thinking, renderers, streaming: isLive } = this;
     const view = { verbose, thinking, renderers, isLive, isHeld: this.owner?.isHeld() };
-    return html`${this.#parts.render(message.parts, { ...view, send: this.#send })}
+    const send = this.superseded ? undefined : this.#request;
+    return html`${this.#parts.render(message.parts, { ...view, send })}
     ${isLive ? nothing : this.#renderEnding(message)}`;
   }
 
@@ -155,41 +195,58 @@ export class ChatMessage extends LitElement {
     return renderNotice({ level: 'warning', text }, strings);
   }
 
-  #renderActions(message: Message): unknown {
+  #builtInActions({ role, parts }: Message): MessageAction[] {
     const strings = this.#strings;
-    const { copyNote, editable } = this;
-    const hasProse = message.parts.some((part) => part.type === 'text' && part.text);
-    const copy = (): void => void this.#copy(proseOf(message));
+    const copy: MessageAction = {
+      id: 'copy',
+      label: strings.text('copy'),
+      icon: this.isCopied ? paths.check : paths.copy,
+      run: (message) => this.#copy(proseOf(message)),
+    };
+    const edit: MessageAction = {
+      id: 'edit',
+      label: strings.text('edit'),
+      icon: paths.pencil,
+      run: () => (this.isEditing = true),
+    };
+    const regenerate: MessageAction = {
+      id: 'regenerate',
+      label: strings.text('regenerate'),
+      icon: paths.retry,
+      run: ({ id }) => this.#regenerate(id),
+    };
+    return [
+      parts.some((part) => part.type === 'text' && part.text) && copy,
+      this.editable && role === 'user' && edit,
+      this.editable && role === 'assistant' && regenerate,
+    ].filter((action) => action !== false);
+  }
+
+  #renderActions(message: Message): unknown {
+    const { actionProblem } = this;
+    const buttons = repeat(
+      actionsFor(message, this.#builtInActions(message), this.actions),
+      ({ id }) => id,
+      (action) => renderAction(action, () => void this.#run(action, message)),
+    );
     return html`
-      <span class="tools">
-        ${
-          hasProse
-            ? iconButton(
-                copyNote === 'copied' ? paths.check : paths.copy,
-                strings.text('copy'),
-                copy,
-              )
-            : nothing
-        }
-        ${
-          editable && message.role === 'user'
-            ? iconButton(paths.pencil, strings.text('edit'), () => (this.isEditing = true))
-            : nothing
-        }
-        ${
-          editable && message.role === 'assistant'
-            ? iconButton(paths.retry, strings.text('regenerate'), () =>
-                this.#regenerate(message.id),
-              )
-            : nothing
-        }
-      </span>
+      <span class="tools">${buttons}</span>
+      ${this.feedback && message.role === 'assistant' ? this.#renderFeedback(message) : nothing}
       ${this.#renderVersions(message)}
-      <span role="status" class=${copyNote === 'copyFailed' ? 'refusal' : 'visually-hidden'}>
-        ${copyNote && strings.text(copyNote)}
+      <span role="status" class=${actionProblem ? 'refusal' : 'visually-hidden'}>
+        ${actionProblem ?? (this.isCopied ? this.#strings.text('copied') : nothing)}
       </span>
       ${this.#renderSummary(message)}
     `;
+  }
+
+  #renderFeedback({ id, feedback }: Message): unknown {
+    return html`<lt-feedback
+      .messageId=${id}
+      .feedback=${feedback}
+      .request=${this.#request}
+      ${loadLate(() => import('./feedback.define.js'))}
+    ></lt-feedback>`;
   }
 
   #renderVersions({ id }: Message): unknown {
@@ -228,15 +285,24 @@ export class ChatMessage extends LitElement {
     return html`<span class="summary ellipsis">${facts.filter(Boolean).join(' · ')}</span>`;
   }
 
+  async #run(action: MessageAction, message: Message): Promise<void> {
+    this.actionProblem = undefined;
+    try {
+      await action.run(message);
+    } catch (error) {
+      this.actionProblem = describeError(error).message;
+    }
+  }
+
   async #copy(text: string): Promise<void> {
     try {
       await navigator.clipboard.writeText(text);
-      this.copyNote = 'copied';
-    } catch {
-      this.copyNote = 'copyFailed';
+    } catch (cause) {
+      throw new Error(this.#strings.text('copyFailed'), { cause });
     }
+    this.isCopied = true;
     clearTimeout(this.#copyTimer);
-    this.#copyTimer = setTimeout(() => (this.copyNote = undefined), copiedNoteMs);
+    this.#copyTimer = setTimeout(() => (this.isCopied = false), copiedNoteMs);
   }
 
   #regenerate(messageId: string): void {
@@ -248,8 +314,8 @@ export class ChatMessage extends LitElement {
     else this.dispatchEvent(new CommandEvent(command));
   }
 
-  readonly #send = (prompt: SendEvent): void => {
-    if (this.owner) this.owner.send(prompt);
-    else this.dispatchEvent(prompt);
+  readonly #request = (intent: IntentEvent): void => {
+    if (this.owner) this.owner.request(intent);
+    else this.dispatchEvent(intent);
   };
 }

@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { ApprovalAsk, Message } from '#core';
 import type { StringsController } from '../../i18n/strings-controller.js';
-import { argumentOf } from '../tool-row/describe.js';
+import { argumentOf, callOf } from '../tool-row/describe.js';
 import type { Shown } from './shown.js';
 
 const linesKept = 3;
@@ -25,10 +25,13 @@ export class Announcer {
     if (endedId !== this.#replyId) {
       const ended = live?.id === endedId ? live : settled.findLast(({ id }) => id === endedId);
       if (ended) this.#say(this.#endingOf(ended));
-      if (isStreaming) this.#say(this.#strings.text('replyStarted'));
+      // A reply that has only taken its server's id is not a new one.
+      if (isStreaming && (ended || endedId === undefined))
+        this.#say(this.#strings.text('replyStarted'));
     }
     if (ask && ask.id !== this.#askId) {
-      const subject = ask.title ?? `${ask.name ?? ''} ${argumentOf(ask)}`.trim();
+      const subject =
+        ask.title ?? callOf(ask, live)?.title ?? `${ask.name ?? ''} ${argumentOf(ask)}`.trim();
       this.#say(this.#strings.text('approvalAsked', { subject }));
     }
     this.#askId = ask?.id;

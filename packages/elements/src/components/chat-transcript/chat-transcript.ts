@@ -3,12 +3,13 @@ import { property } from 'lit/decorators.js';
 import type { Command, Conversation, NewMessage, Session } from '#core';
 import { approvalsOf, isForUser } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import type { MessageActions } from '../chat-message/actions.js';
 import type { MessageOwner } from '../chat-message/chat-message.js';
 import { renderSuggestions } from '../../parts/asides.js';
 import { suggestionStyles } from '../../parts/parts.styles.js';
 import type { Renderers } from '../../parts/renderers.js';
 import { textButton } from '../../controls/buttons.js';
-import { PauseEvent, SendEvent } from '../../events.js';
+import { PauseEvent, SendEvent, type IntentEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { icon, paths } from '../../controls/icons.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -31,6 +32,8 @@ import { TailController, type TailParts } from './tail-controller.js';
  * @slot empty - Replaces what an empty conversation shows.
  * @fires {SendEvent} lt-send - An edit or a suggestion is sent. Cancelable.
  * @fires {CommandEvent} lt-command - Another reply, version or page of history is wanted. Cancelable.
+ * @fires {FeedbackEvent} lt-feedback - The user rates a reply, or takes that back. Cancelable.
+ * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @fires {PauseEvent} lt-pause - The reader paused or resumed the display.
  * @csspart scroller - The box that scrolls.
  * @csspart message - Each message.
@@ -61,8 +64,12 @@ export class ChatTranscript extends LitElement {
   @property({ type: Boolean }) verbose = false;
   /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
   @property() thinking: ThinkingMode = 'auto';
-  /** The application's own views of tool calls and data, by name. */
+  /** The application's own views: of tool calls and data by name, and above and beneath each message. */
   @property({ attribute: false }) renderers: Renderers | undefined;
+  /** The application's actions on a message, after the kit's own. A function of those returns the whole list. */
+  @property({ attribute: false }) actions: MessageActions | undefined;
+  /** Offers to rate each reply, and to comment on it. */
+  @property({ type: Boolean }) feedback = false;
 
   readonly #strings = new StringsController(this);
   readonly #announcer = new Announcer(this.#strings);
@@ -83,7 +90,7 @@ export class ChatTranscript extends LitElement {
     (parts) => this.#lookAround(parts),
   );
   readonly #owner: MessageOwner = {
-    send: (prompt) => this.#send(prompt),
+    request: (intent) => this.#request(intent),
     dispatch: (command) => this.#dispatch(command),
     isHeld: () => !this.#tail.isFollowing,
   };
@@ -122,8 +129,15 @@ export class ChatTranscript extends LitElement {
   }
 
   protected override render(): unknown {
-    const { verbose, thinking, renderers } = this;
-    const settings = { verbose, thinking, renderers, editable: this.#isEditable };
+    const { verbose, thinking, renderers, actions, feedback } = this;
+    const settings = {
+      verbose,
+      thinking,
+      renderers,
+      actions,
+      feedback,
+      editable: this.#isEditable,
+    };
     const { refusal } = this.#chat;
     return html`
       <div
@@ -176,7 +190,7 @@ export class ChatTranscript extends LitElement {
     if (this.#chat.state?.connection === 'connecting' && !this.messages && !this.conversation) {
       return html`<div class="empty"><p>${strings.text('loading')}</p></div>`;
     }
-    const send = (text: string): void => this.#send(new SendEvent(text));
+    const send = (text: string): void => this.#request(new SendEvent(text));
     return html`<div class="empty">
       <slot name="empty">
         <p class="title">${strings.text('emptyTitle')}</p>
@@ -243,9 +257,9 @@ export class ChatTranscript extends LitElement {
     this.dispatchEvent(new PauseEvent(paused));
   }
 
-  #send(prompt: SendEvent): void {
-    this.#keepFocus();
-    void this.#chat.request(prompt);
+  #request(intent: IntentEvent): void {
+    if (intent instanceof SendEvent) this.#keepFocus();
+    void this.#chat.request(intent);
   }
 
   #dispatch(command: Command): void {

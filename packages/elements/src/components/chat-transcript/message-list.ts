@@ -41,7 +41,10 @@ function detailsOf(parts: readonly Part[]): string {
 /** Every CSS part of a message, for `exportparts`. */
 export const messagePartNames = `${partNames},prompt,actions,action,button`;
 
-type Settings = Pick<ChatMessage, 'verbose' | 'thinking' | 'renderers' | 'editable'>;
+type Settings = Pick<
+  ChatMessage,
+  'verbose' | 'thinking' | 'renderers' | 'editable' | 'actions' | 'feedback'
+>;
 
 /** As few elements as can be: some of the browser's work for each frame visits every one. */
 function renderAsleep(message: Message): unknown {
@@ -96,11 +99,12 @@ export class MessageList implements ReactiveController {
     const authors = (['user', 'assistant'] as const).map((role) => this.#strings.text(role));
     const common = [shelved, ...authors, ...Object.values(settings)];
     const renderPage = (page: Page): unknown => {
-      const liveness = page === pages.all.at(-1) && live ? isStreaming : undefined;
+      const isLast = page === pages.all.at(-1);
+      const liveness = isLast && live ? isStreaming : undefined;
       const draw = (): unknown => this.#renderPage(page, settings, owner);
       const progress = pages.progressOf(page);
       // Settings mean nothing to a page that is all asleep, and some change with every run.
-      return guard([page, progress, liveness, ...(progress > 0 ? common : authors)], draw);
+      return guard([page, progress, isLast, liveness, ...(progress > 0 ? common : authors)], draw);
     };
     const draw = (): unknown => repeat(pages.all, ({ number }) => number, renderPage);
     return keyed(this.#generation, guard([pages.all, pages.progress, ...common], draw));
@@ -168,6 +172,9 @@ export class MessageList implements ReactiveController {
       .verbose=${settings.verbose}
       .thinking=${settings.thinking}
       .renderers=${settings.renderers}
+      .actions=${settings.actions}
+      .feedback=${settings.feedback}
+      .superseded=${message.id !== this.#pages.all.at(-1)?.messages.at(-1)?.id}
       .owner=${owner}
     ></chat-message>`;
   }

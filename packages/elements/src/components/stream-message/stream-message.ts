@@ -2,6 +2,7 @@ import { LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { ContainerView, createElement, Drawing, MarkdownStream } from '#markdown';
 import { GrowingText } from '../code-block/growing-text.js';
+import { offerLink } from '../../events.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { standInStyles } from '../code-block/stand-in.styles.js';
@@ -18,6 +19,7 @@ const SLICE = 32_768;
  * `updateComplete` also waits for the grammars, maths and panels that the text needs.
  *
  * @element stream-message
+ * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @csspart link - Each link.
  * @csspart inline-code - Each code span.
  * @csspart table - Each table.
@@ -89,6 +91,10 @@ export class StreamMessage extends LitElement {
     await Promise.all(fences.map((fence) => fence.updateComplete));
     for (const fence of fences) touched.delete(fence);
     return isSettled;
+  }
+
+  protected override firstUpdated(): void {
+    this.renderRoot.addEventListener('click', offerLink as EventListener);
   }
 
   protected override update(changed: PropertyValues): void {

@@ -1,4 +1,4 @@
-import type { Part, ToolKind, ToolPart, ToolState } from '#core';
+import type { Ask, Message, Part, ToolKind, ToolPart, ToolState } from '#core';
 
 /** What a row needs of a call. A `ToolPart` is one. */
 export type ToolCall = Partial<ToolPart> & Pick<ToolPart, 'name' | 'state'>;
@@ -12,6 +12,10 @@ export function callsIn(parts: readonly Part[]): ToolPart[] {
     part.type === 'tool' ? [part, ...callsIn(part.parts ?? [])] : [],
   );
 }
+
+/** The call that a request is about. */
+export const callOf = (ask: Ask, reply: Message | null | undefined): ToolPart | undefined =>
+  callsIn(reply?.parts ?? []).findLast(({ callId }) => callId === ask.callId);
 
 /** A name such as `read_file` or `readFile`, as the words `Read file`. */
 export function verbOf(name: string): string {

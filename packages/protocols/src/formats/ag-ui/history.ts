@@ -20,7 +20,7 @@ function filePart({ url, mediaType: mimeType, name: filename }: FilePart): Field
 }
 
 function prompt(message: Message): AgUiMessage {
-  const { id, role, parts } = message;
+  const { id, role, parts, metadata } = message;
   const text = textOf(message);
   const files = parts.flatMap((part) => (part.type === 'file' ? filePart(part) : []));
   const content = role === 'user' && files.length > 0;
@@ -28,6 +28,7 @@ function prompt(message: Message): AgUiMessage {
     id,
     role,
     content: content ? [...(text ? [{ type: 'text', text }] : []), ...files] : text,
+    ...(metadata && { metadata }),
   };
 }
 

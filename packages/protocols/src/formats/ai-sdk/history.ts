@@ -79,7 +79,7 @@ function uiParts(part: Part, message: Message, isLive: boolean): Fields[] {
 /** Undefined for a message with nothing in it, which the SDK's validation refuses. */
 export function toUiMessage(message: Message, isLive = false): UiMessage | undefined {
   const parts = message.parts.flatMap((part) => uiParts(part, message, isLive));
-  const { metadata } = nativeOf(message);
+  const metadata = message.metadata ?? nativeOf(message).metadata;
   if (parts.every(({ type, text }) => type === 'step-start' || text === '')) return undefined;
   return compact({ id: uiMessageId(message), role: message.role, metadata, parts });
 }
