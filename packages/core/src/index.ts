@@ -1,4 +1,4 @@
-export type { Answer, ApprovalAsk, ApprovalOption, Ask, ToolAsk } from './model/asks.js';
+export type { Answer, ApprovalAsk, ApprovalOption, Ask, FormAsk, ToolAsk } from './model/asks.js';
 export { CommandError, type Command } from './model/commands.js';
 export { emptyConversation, hasSeen } from './model/conversation.js';
 export type {

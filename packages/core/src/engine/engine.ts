@@ -1,6 +1,6 @@
 import { BehaviorSubject, Subject, type Observable } from 'rxjs';
 import { createId } from '../ids.js';
-import type { Ask } from '../model/asks.js';
+import type { Answer, Ask } from '../model/asks.js';
 import { CommandError, type Command } from '../model/commands.js';
 import { emptyConversation, type Conversation, type Prompt } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
@@ -102,8 +102,7 @@ class TurnEngine implements Engine {
       if (command.runId === undefined || command.runId === this.#run?.id)
         this.#run?.end('interrupted');
     } else if (command.type === 'answer') {
-      const { run, ask } = this.#waitingFor(command.askId);
-      await run.answer(ask.id, completeAnswer(ask, command.answer));
+      await this.#answer(command.askId, command.answer);
     } else {
       this.#apply(command);
       await this.recorded();
@@ -165,6 +164,16 @@ class TurnEngine implements Engine {
       default:
         throw new CommandError('unsupported', `This host cannot do ${command.type}.`);
     }
+  }
+
+  async #answer(askId: string, given: Answer): Promise<void> {
+    const { ask } = this.#waitingFor(askId);
+    const answer = completeAnswer(ask, given);
+    if (ask.kind === 'form' && answer.approved) {
+      (await import('../schema/check-form.js')).checkForm(ask.schema, answer.output);
+    }
+    // Another answer, or a Stop, may have come while the check was loading.
+    await this.#waitingFor(askId).run.answer(askId, answer);
   }
 
   #send(prompt: Prompt): void {

@@ -16,6 +16,13 @@ export function messageOf(prompt: Prompt, conversation: Conversation): NewMessag
 
 /** Fills in whichever of `approved` and `optionId` is missing, so that runners can read either. */
 export function completeAnswer(ask: Ask, answer: Answer): Answer {
+  if (ask.kind === 'form') {
+    // A client that cannot draw forms declines with an `optionId` alone.
+    const approved = answer.approved ?? answer.output !== undefined;
+    return approved
+      ? { approved, output: answer.output === undefined ? {} : answer.output }
+      : defined({ approved, reason: answer.reason });
+  }
   if (ask.kind !== 'approval') return answer;
   const { options = [] } = ask;
   if (answer.optionId !== undefined) {

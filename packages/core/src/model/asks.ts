@@ -36,9 +36,21 @@ export interface ToolAsk extends AskBase {
   readonly claimed?: boolean;
 }
 
-export type Ask = ApprovalAsk | ToolAsk;
+/** Waits for the user to fill in a form. The engine accepts only an `output` that fits the schema. */
+export interface FormAsk extends AskBase {
+  readonly kind: 'form';
+  readonly title?: string;
+  readonly detail?: string;
+  /** A JSON Schema of the answer's `output`: as a rule an object, with a property for each field. */
+  readonly schema: object;
+}
 
-/** An approval takes `approved` or `optionId`; a tool takes `output` or `error`. */
+export type Ask = ApprovalAsk | ToolAsk | FormAsk;
+
+/**
+ * An approval takes `approved` or `optionId`; a tool takes `output` or `error`. A form takes
+ * `approved` with its `output`, or `approved: false` to decline.
+ */
 export interface Answer {
   readonly approved?: boolean;
   readonly optionId?: string;

@@ -50,7 +50,14 @@ const ask = v.variant('kind', [
     diffs: maybeDiffs,
     options: v.optional(v.array(v.object({ id: text, kind: text, label: maybeText }))),
   }),
-  v.object({ ...askBase, kind: v.pipe(text, v.notValues(['tool', 'approval'])) }),
+  v.object({
+    ...askBase,
+    kind: v.literal('form'),
+    title: maybeText,
+    detail: maybeText,
+    schema: v.looseObject({}),
+  }),
+  v.object({ ...askBase, kind: v.pipe(text, v.notValues(['tool', 'approval', 'form'])) }),
 ]);
 
 const choices = v.array(
