@@ -96,6 +96,15 @@ describe('a first run', together, () => {
     expect(await errorOf(test, 'ollama', {}, [refusal])).to.match(/cannot call tools .* scribe\.$/);
   });
 
+  it('names the Responses flag for a model whose reasoning cannot be turned off', async (test) => {
+    const message =
+      "Unsupported value: 'reasoning_effort' does not support 'none' with this model.";
+    const refusal = { instead: { status: 400, body: { error: { message } } } };
+    expect(await errorOf(test, 'openai', {}, [refusal])).to.match(
+      /use --provider openai-responses\.$/,
+    );
+  });
+
   it('names an address with no API', async (test) => {
     const { url, close } = await serveOnLoopback((_, response) =>
       response.writeHead(404).end('404 page not found'),

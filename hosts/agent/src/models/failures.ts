@@ -96,7 +96,13 @@ export function explain(failure: Failure, url: string, options: ModelOptions): s
   ) {
     return `The server at ${host} ${apiKey ? 'refused the key' : 'wants a key'} ${said}; ${cures.key}.`;
   }
-  if (status && message.includes('v1/responses') && !pathname.endsWith('/responses')) {
+  // The quirk that turns reasoning off for the sake of tools may itself be refused.
+  const mustReason = /reasoning_effort.*\bnone\b/.test(message) && !options.body?.reasoning_effort;
+  if (
+    status &&
+    (message.includes('v1/responses') || mustReason) &&
+    !pathname.endsWith('/responses')
+  ) {
     return `${model} needs OpenAI's Responses API ${said}; use --provider openai-responses.`;
   }
   const namesModel = status === 404 && /^model\b/i.test(message);
