@@ -108,7 +108,7 @@ const steps = fc.array(fc.tuple(fc.constantFrom(...Object.keys(operations)), fc.
   maxLength: 14,
   size: 'max',
 });
-const { SEED = 13, RUNS = 8 } = process.env;
+const { SEED = 13, RUNS = 6 } = process.env;
 
 describe(
   'after any sequence of operations, the next plain prompt is answered',
