@@ -8,7 +8,9 @@ import { messagePartNames } from '../chat-transcript/message-list.js';
 import { renderNotice } from '../../parts/asides.js';
 import { noticeStyles } from '../../parts/parts.styles.js';
 import type { Renderers } from '../../parts/renderers.js';
+import type { Upload } from '../prompt-composer/attachments.js';
 import type { SlashCommand } from '../prompt-composer/completions.js';
+import type { MentionSource } from '../prompt-composer/mention-list.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { PauseEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
@@ -34,7 +36,7 @@ import { SourceController } from './source-controller.js';
  * @slot tools - In the composer, beside the attachment button.
  * @slot status - Replaces the `turn-status`.
  * @slot composer - Replaces the `prompt-composer`.
- * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself.
+ * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself, or call `keepDraft()` to leave it in the composer.
  * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
  * @fires {AnswerEvent} lt-answer - The user answers a request for approval. Cancelable.
  * @fires {CommandEvent} lt-command - The user asks for anything else. Cancelable.
@@ -63,6 +65,10 @@ export class AgentChat extends AgentSession {
   @property() placeholder: string | undefined;
   /** The types of file to take, as for a file input. By default, any. */
   @property() accept = '';
+  /** Stores each attached file, so that the prompt carries its address and not its content. */
+  @property({ attribute: false }) upload: Upload | undefined;
+  /** What to offer after a character such as `@`. Those chosen are sent as `metadata.mentions`. */
+  @property({ attribute: false }) mentions: readonly MentionSource[] | undefined;
   /** The application's slash commands. One with `onRun` runs in the page. */
   @property({ attribute: false }) commands: readonly SlashCommand[] = [];
   /** The application's own views: of tool calls and data by name, and above and beneath each message. */
@@ -88,6 +94,13 @@ export class AgentChat extends AgentSession {
     if (!this.hasUpdated) return void this.updateComplete.then(() => this.focus(options));
     const replacement = this.querySelector<HTMLElement>(':scope > [slot=composer]');
     (replacement ?? this.renderRoot.querySelector('prompt-composer'))?.focus(options);
+  }
+
+  /** Puts text in the composer, in place of its selection, and the caret after it. */
+  insertText(text: string): void {
+    if (!this.hasUpdated) return void this.updateComplete.then(() => this.insertText(text));
+    const replacement = this.querySelector('prompt-composer');
+    (replacement ?? this.renderRoot.querySelector('prompt-composer'))?.insertText(text);
   }
 
   protected override get opening(): Promise<void> | undefined {
@@ -147,6 +160,8 @@ export class AgentChat extends AgentSession {
             .commands=${this.commands}
             .placeholder=${this.placeholder}
             .accept=${this.accept}
+            .upload=${this.upload}
+            .mentions=${this.mentions}
             ><slot name="tools" slot="tools"></slot
           ></prompt-composer>
         </slot>

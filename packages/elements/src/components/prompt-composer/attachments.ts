@@ -1,18 +1,44 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
-import { limits, textOfFile, type Attachment } from '#core';
+import { describeError, limits, textOfFile, type Attachment } from '#core';
 import { iconButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
 import { formatBytes } from '../../i18n/formats.js';
 import type { StringKey, StringsController } from '../../i18n/strings-controller.js';
+import { loadLate } from '../../load-late.js';
 
 /** As base64, this is within what a host accepts. */
 const maxBytes = 20_000_000;
 
+export interface UploadContext {
+  /** Aborts when the user cancels. */
+  readonly signal: AbortSignal;
+  /** Takes the share that is done, from 0 to 1, or a `ProgressEvent`. */
+  readonly onProgress: (done: number | { loaded: number; total: number }) => void;
+}
+
+/** Stores a file, and gives its address. The type and the name are the file's unless it gives them. */
+export type Upload = (
+  file: File,
+  context: UploadContext,
+) => Promise<Pick<Attachment, 'url'> & Partial<Attachment>>;
+
+type Host = ReactiveControllerHost & { readonly upload?: Upload };
+
+/** An upload that is under way, or has failed. */
+interface Attempt {
+  readonly abort: AbortController;
+  progress?: number;
+  retry(): void;
+}
+
 interface Entry {
   readonly name: string;
   readonly size: number;
-  /** Absent while the file is being read. */
+  /** Absent while the file is being read or uploaded. */
   attachment?: Attachment;
+  upload?: Attempt;
+  /** Why its upload failed. */
+  failure?: string;
 }
 
 /** Whether a file is of a type listed as for the `accept` attribute of a file input. */
@@ -45,17 +71,26 @@ async function readFile(file: File): Promise<Attachment> {
   return { url, mediaType, name: file.name };
 }
 
-/** The files that will go with the next prompt. */
-export class Attachments {
-  /** Why some of the files last offered were not taken. */
-  problems: string[] = [];
+/** An address that is only a path would mean nothing to a server or a model. */
+async function uploadFile(file: File, upload: Upload, context: UploadContext): Promise<Attachment> {
+  const { url, mediaType, name } = (await upload(file, context)) ?? {};
+  if (!url) throw new TypeError('The upload gave no "url".');
+  return {
+    url: new URL(url, document.baseURI).href,
+    mediaType: mediaType || (await mediaTypeOf(file)),
+    name: name || file.name,
+  };
+}
 
-  readonly #host: ReactiveControllerHost;
+/** The files that will go with the next prompt. Each is embedded, unless the host has an `upload`. */
+export class Attachments {
+  readonly #host: Host;
   readonly #strings: StringsController;
   #entries: Entry[] = [];
-  #reading: Promise<unknown> | undefined;
+  /** Why some of the files last offered were not taken. */
+  #refusals: string[] = [];
 
-  constructor(host: ReactiveControllerHost, strings: StringsController) {
+  constructor(host: Host, strings: StringsController) {
     this.#host = host;
     this.#strings = strings;
   }
@@ -64,9 +99,22 @@ export class Attachments {
     return this.#entries.length === 0;
   }
 
-  /** Settles when every file has been read. Undefined if they all have been. */
-  get reading(): Promise<unknown> | undefined {
-    return this.#entries.some(({ attachment }) => !attachment) ? this.#reading : undefined;
+  /** Some file is being read or uploaded. */
+  get isBusy(): boolean {
+    return this.#entries.some(({ attachment, failure }) => !attachment && !failure);
+  }
+
+  /** An upload has failed, and is yet to be retried or removed. */
+  get hasFailed(): boolean {
+    return this.#entries.some(({ failure }) => failure);
+  }
+
+  get problems(): string[] {
+    return [...this.#refusals, ...this.#entries.flatMap(({ failure }) => failure ?? [])];
+  }
+
+  get ready(): Attachment[] {
+    return this.#entries.flatMap(({ attachment }) => attachment ?? []);
   }
 
   /** A text that states the limits. */
@@ -76,68 +124,111 @@ export class Attachments {
   }
 
   add(files: Iterable<File>, accept: string): void {
-    this.problems = [];
+    this.#refusals = [];
+    const { upload } = this.#host;
     for (const file of files) {
       const { name, size } = file;
       const refusal = this.#refusalOf(file, accept);
       if (refusal) {
-        this.problems.push(this.describe(refusal, { name, types: accept }));
+        this.#refusals.push(this.describe(refusal, { name, types: accept }));
         continue;
       }
       const entry: Entry = { name, size };
       this.#entries.push(entry);
-      this.#reading = Promise.all([this.#reading, this.#read(file, entry)]);
+      void (upload ? this.#upload(file, entry, upload) : this.#read(file, entry));
     }
     this.#host.requestUpdate();
   }
 
-  take(): Attachment[] {
-    this.problems = [];
-    return this.#entries.splice(0).flatMap(({ attachment }) => attachment ?? []);
+  /** Removes every file, and cancels any upload. */
+  clear(): void {
+    this.#refusals = [];
+    for (const entry of this.#entries) this.#remove(entry);
   }
 
-  render(afterRemoval: () => void): unknown {
+  /** `afterUse` is called when the user has removed a file or retried it. */
+  render(afterUse: () => void): unknown {
     if (this.isEmpty) return nothing;
-    const strings = this.#strings;
-    const items = this.#entries.map((entry) => {
-      const { name, size, attachment } = entry;
-      const remove = (): void => {
-        this.#remove(entry);
-        afterRemoval();
-      };
-      return html`<li part="attachment">
-        ${
-          attachment?.mediaType.startsWith('image/')
-            ? html`<img src=${attachment.url} alt="" />`
-            : icon(paths.file)
-        }
-        <bdi class="ellipsis">${name}</bdi><span>${formatBytes(strings, Math.max(size, 100))}</span>
-        ${iconButton(paths.cross, strings.text('removeFile', { name }), remove)}
-      </li>`;
-    });
-    return html`<ul class="attachments" aria-label=${strings.text('attachments')}>
-      ${items}
+    return html`<ul class="attachments" aria-label=${this.#strings.text('attachments')}>
+      ${this.#entries.map((entry) => this.#renderEntry(entry, afterUse))}
     </ul>`;
+  }
+
+  #renderEntry(entry: Entry, afterUse: () => void): unknown {
+    const strings = this.#strings;
+    const { name, size, attachment, upload, failure } = entry;
+    const remove = (): void => {
+      this.#remove(entry);
+      afterUse();
+    };
+    const retry = (): void => {
+      upload?.retry();
+      afterUse();
+    };
+    const status = upload
+      ? html`<lt-upload
+          .name=${name}
+          .progress=${upload.progress}
+          .retry=${failure ? retry : undefined}
+          ${loadLate(() => import('./upload-status.define.js'))}
+        ></lt-upload>`
+      : html`<span>${formatBytes(strings, Math.max(size, 100))}</span>`;
+    const label = strings.text(upload && !failure ? 'cancelUpload' : 'removeFile', { name });
+    return html`<li part="attachment">
+      ${
+        attachment?.mediaType.startsWith('image/')
+          ? html`<img src=${attachment.url} alt="" />`
+          : icon(paths.file)
+      }
+      <bdi class="ellipsis">${name}</bdi>${status}${iconButton(paths.cross, label, remove)}
+    </li>`;
   }
 
   #refusalOf(file: File, accept: string): StringKey | undefined {
     if (!isAccepted(file, accept)) return 'fileTypeRefused';
     if (this.#entries.length >= limits.filesPerPrompt) return 'tooManyFiles';
     const total = this.#entries.reduce((sum, { size }) => sum + size, file.size);
-    return total > maxBytes ? 'filesTooLarge' : undefined;
+    return total > maxBytes && !this.#host.upload ? 'filesTooLarge' : undefined;
   }
 
   async #read(file: File, entry: Entry): Promise<void> {
     try {
       entry.attachment = await readFile(file);
     } catch {
-      this.problems.push(this.describe('fileUnreadable', { name: file.name }));
+      this.#refusals.push(this.describe('fileUnreadable', { name: file.name }));
       this.#remove(entry);
     }
     this.#host.requestUpdate();
   }
 
+  async #upload(file: File, entry: Entry, upload: Upload): Promise<void> {
+    const attempt: Attempt = {
+      abort: new AbortController(),
+      retry: () => void this.#upload(file, entry, this.#host.upload ?? upload),
+    };
+    const onProgress: UploadContext['onProgress'] = (done) => {
+      const share = typeof done === 'number' ? done : done.loaded / done.total;
+      if (share >= 0) attempt.progress = Math.min(share, 1);
+      this.#host.requestUpdate();
+    };
+    entry.upload = attempt;
+    entry.failure = undefined;
+    this.#host.requestUpdate();
+    try {
+      entry.attachment = await uploadFile(file, upload, {
+        signal: attempt.abort.signal,
+        onProgress,
+      });
+      entry.upload = undefined;
+    } catch (error) {
+      const reason = describeError(error).message;
+      entry.failure = this.describe('uploadFailed', { name: file.name, reason });
+    }
+    this.#host.requestUpdate();
+  }
+
   #remove(entry: Entry): void {
+    entry.upload?.abort.abort();
     this.#entries = this.#entries.filter((other) => other !== entry);
     this.#host.requestUpdate();
   }

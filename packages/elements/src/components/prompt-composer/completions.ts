@@ -58,6 +58,7 @@ export function renderCompletions(
   );
   return html`<ul
     id="commands"
+    class="menu"
     part="completions"
     role="listbox"
     tabindex="-1"

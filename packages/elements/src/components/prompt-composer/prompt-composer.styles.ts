@@ -55,6 +55,12 @@ export const promptComposerStyles = css`
     }
   }
 
+  .waiting {
+    margin-inline-end: -6px;
+    color: ${token.textFaint};
+    font-size: ${token.fontSizeSmall};
+  }
+
   .send {
     inline-size: 28px;
     padding: 0;
@@ -115,7 +121,7 @@ export const promptComposerStyles = css`
     margin-inline-start: -4px;
   }
 
-  #commands {
+  .menu {
     position: absolute;
     inset: auto -1px calc(100% + 8px);
     z-index: 1;
@@ -130,21 +136,21 @@ export const promptComposerStyles = css`
     scrollbar-width: thin;
   }
 
-  #commands li {
+  .menu li {
     gap: 12px;
     min-block-size: 30px;
     padding-inline: 8px;
     cursor: pointer;
   }
 
-  #commands bdi {
+  .menu bdi {
     flex: none;
     min-inline-size: 5.5rem;
     font-weight: 500;
     text-align: match-parent;
   }
 
-  #commands li:hover,
+  .menu li:hover,
   [aria-selected='true'] {
     background: ${token.raised};
   }

@@ -14,10 +14,11 @@ import { StringsController } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
-import { Attachments } from './attachments.js';
+import { Attachments, type Upload } from './attachments.js';
 import { commandIn, completionsFor, renderCompletions, type SlashCommand } from './completions.js';
 import { DropController } from './drop-controller.js';
 import { PromptHistory } from './history.js';
+import type { MentionList, MentionSource } from './mention-list.js';
 import { promptComposerStyles } from './prompt-composer.styles.js';
 
 const arrowSteps: Partial<Record<string, 1 | -1>> = { ArrowUp: -1, ArrowDown: 1 };
@@ -28,14 +29,14 @@ const arrowSteps: Partial<Record<string, 1 | -1>> = { ArrowUp: -1, ArrowDown: 1 
  *
  * @element prompt-composer
  * @slot tools - Controls of the application's own, beside the attachment button.
- * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself.
+ * @fires {SendEvent} lt-send - The user sends. Cancel it to handle the text yourself, or call `keepDraft()` to leave it in the field.
  * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
  * @fires {CommandEvent} lt-command - The user changes the queue, the model or a setting. Cancelable.
  * @csspart composer - The frame around the field and its buttons.
  * @csspart input - The text field.
  * @csspart send - The send button.
  * @csspart stop - The stop button.
- * @csspart completions - The list of commands.
+ * @csspart completions - The list of commands or mentions.
  * @csspart attachment - Each attached file.
  * @csspart picker - Each picker of a model or a setting.
  * @csspart more-settings - The panel of the settings that are not always in view.
@@ -62,16 +63,26 @@ export class PromptComposer extends LitElement {
   @property({ type: Boolean }) attachments: boolean | undefined;
   /** The types of file to take, as for a file input. By default, any. */
   @property() accept = '';
+  /** Stores each attached file, so that the prompt carries its address and not its content. */
+  @property({ attribute: false }) upload: Upload | undefined;
+  /** What to offer after a character such as `@`. Those chosen are sent as `metadata.mentions`. */
+  @property({ attribute: false }) mentions: readonly MentionSource[] | undefined;
 
   /** The completion that Enter takes, or undefined once the list has been dismissed. */
   @state() private completionIndex: number | undefined = 0;
   /** Why the last command failed, until the user types again. */
   @state() private commandProblem: string | undefined;
 
+  /** The user has pressed Send, and the prompt goes to this session once its files are ready. */
+  @state() private waiting: { session: Session | undefined } | undefined;
+
   readonly #strings = new StringsController(this);
   readonly #history = new PromptHistory();
   readonly #files = new Attachments(this, this.#strings);
-  readonly #chat = new SessionController(this, {
+  readonly #chat: SessionController = new SessionController(this, {
+    // With no session around it, the button hears only the keys that are pressed on itself.
+    onKey: (event) =>
+      this.renderRoot.querySelector('stop-button')?.stopOnEscape(event, this.#chat.scope),
     watch: (state) => [isWorking(state), state.capabilities, state.conversation.info],
   });
   readonly #drop = new DropController(this, {
@@ -85,12 +96,27 @@ export class PromptComposer extends LitElement {
     else void this.updateComplete.then(() => this.#field.focus(options));
   }
 
+  /** Puts text in place of the selection, and the caret after it. */
+  insertText(text: string): void {
+    if (!this.isConnected || !this.hasUpdated) {
+      this.value += text;
+      return;
+    }
+    // The field must show a `value` that has only just been set.
+    this.performUpdate();
+    const field = this.#field;
+    field.setRangeText(text, field.selectionStart, field.selectionEnd, 'end');
+    field.focus();
+    field.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true }));
+  }
+
   get #field(): HTMLTextAreaElement {
     return this.renderRoot.querySelector('textarea') as HTMLTextAreaElement;
   }
 
   get #takesFiles(): boolean {
-    return this.attachments ?? !!this.#chat.state?.capabilities.attachments;
+    const { state } = this.#chat;
+    return this.attachments ?? !!(state ? state.capabilities.attachments : this.upload);
   }
 
   get #isTooLong(): boolean {
@@ -98,7 +124,8 @@ export class PromptComposer extends LitElement {
   }
 
   get #canSend(): boolean {
-    return (/\S/.test(this.value) || !this.#files.isEmpty) && !this.#isTooLong;
+    const { isEmpty, hasFailed } = this.#files;
+    return (/\S/.test(this.value) || !isEmpty) && !this.#isTooLong && !hasFailed;
   }
 
   get #completions(): SlashCommand[] {
@@ -124,7 +151,7 @@ export class PromptComposer extends LitElement {
       ></prompt-queue>
       <div class="field" part="composer">
         ${renderCompletions(completions, completionIndex, strings, this.#complete)}
-        ${this.#files.render(() => this.focus())}
+        ${this.#files.render(this.#afterFileUse)}
         <textarea
           part="input"
           rows="1"
@@ -140,12 +167,16 @@ export class PromptComposer extends LitElement {
           @paste=${this.#onPaste}
           @blur=${() => (this.completionIndex = undefined)}
         ></textarea>
+        ${this.mentions?.length ? this.#renderMentions() : nothing}
         <div role="alert">
           ${[...this.#files.problems, tooLong, this.commandProblem].map((text) => (text ? html`<p class="refusal">${text}</p>` : nothing))}
         </div>
         <div class="bar">
           ${this.#takesFiles ? this.#renderPicker() : nothing}
           <slot name="tools"></slot>
+          <span class="waiting ellipsis" role="status">
+            ${this.waiting && this.upload ? strings.text('sendsAfterUpload') : nothing}
+          </span>
           ${this.#renderOffers()}
           <stop-button
             exportparts="stop"
@@ -163,9 +194,19 @@ export class PromptComposer extends LitElement {
             ${icon(paths.arrowUp)}
           </button>
         </div>
-        ${this.#drop.isDragging ? html`<div class="drop">${this.#files.describe('dropFiles')}</div>` : nothing}
+        ${this.#drop.isDragging ? html`<div class="drop">${this.#files.describe(this.upload ? 'dropUploads' : 'dropFiles')}</div>` : nothing}
       </div>
     `;
+  }
+
+  protected override willUpdate(): void {
+    const { waiting } = this;
+    if (!waiting) return;
+    const isElsewhere = waiting.session && waiting.session !== this.#chat.session;
+    if (this.#files.isBusy && !this.#files.hasFailed && !isElsewhere) return;
+    this.waiting = undefined;
+    // After this update, which a listener that changes the composer would otherwise break into.
+    if (!isElsewhere && this.#files.problems.length === 0) queueMicrotask(() => this.#submit());
   }
 
   protected override firstUpdated(): void {
@@ -175,6 +216,14 @@ export class PromptComposer extends LitElement {
   protected override updated(changed: PropertyValues): void {
     if (changed.has('value')) fitToText(this.#field);
     this.renderRoot.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  #renderMentions(): unknown {
+    return html`<lt-mentions
+      .sources=${this.mentions}
+      .insert=${(text: string) => this.insertText(text)}
+      ${loadLate(() => import('./mention-list.define.js'))}
+    ></lt-mentions>`;
   }
 
   /** The pickers and the meter. Their code is fetched only once a host has something to show. */
@@ -209,7 +258,7 @@ export class PromptComposer extends LitElement {
       // Otherwise picking the same file again would be no change.
       picker.value = '';
     };
-    return html`${iconButton(paths.clip, this.#files.describe('attach'), pick)}
+    return html`${iconButton(paths.clip, this.#files.describe(this.upload ? 'attachUploads' : 'attach'), pick)}
       <input type="file" hidden multiple accept=${this.accept} @change=${onPicked} />`;
   }
 
@@ -218,7 +267,14 @@ export class PromptComposer extends LitElement {
     this.focus();
   }
 
+  readonly #afterFileUse = (): void => {
+    this.waiting = undefined;
+    this.focus();
+  };
+
   readonly #onInput = (): void => {
+    // What is being rewritten must not go out half done.
+    this.waiting = undefined;
     this.value = this.#field.value;
     this.completionIndex = 0;
     this.commandProblem = undefined;
@@ -239,7 +295,7 @@ export class PromptComposer extends LitElement {
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {
-    if (isComposing(event)) return;
+    if (isComposing(event) || event.defaultPrevented) return;
     const step = arrowSteps[event.key];
     if (!hasModifier(event) && (this.#useCompletions(event.key) || (step && this.#recall(step)))) {
       event.preventDefault();
@@ -286,19 +342,33 @@ export class PromptComposer extends LitElement {
 
   readonly #send = (): void => {
     this.focus();
-    const { reading } = this.#files;
-    if (reading) return void reading.then(() => this.#files.problems.length === 0 && this.#send());
+    if (this.#canSend && this.#files.isBusy) this.waiting = { session: this.#chat.session };
+    else this.#submit();
+  };
+
+  #submit(): void {
     if (!this.#canSend) return;
+    const draft = this.value;
     // Indentation on the first line may matter, as in pasted code.
-    const text = this.value.replace(/^\s*\n|^ (?=\S)/, '').trimEnd();
+    const text = draft.replace(/^\s*\n|^ (?=\S)/, '').trimEnd();
     this.#history.add(text);
     this.value = '';
     this.commandProblem = undefined;
     this.requestUpdate();
     const [command, args] = commandIn(text, this.commands);
-    if (command?.onRun) void this.#run(command, args, text);
-    else void this.#chat.request(new SendEvent(text, this.#files.take()));
-  };
+    if (command?.onRun) return void this.#run(command, args, text);
+    const list = this.renderRoot.querySelector<MentionList>('lt-mentions:defined');
+    const mentions = list?.mentionsIn(text) ?? [];
+    const metadata = mentions.length > 0 ? { mentions } : undefined;
+    const prompt = new SendEvent(text, this.#files.ready, undefined, metadata);
+    void this.#chat.request(prompt);
+    if (prompt.isDraftKept) {
+      this.value ||= draft;
+    } else {
+      this.#files.clear();
+      list?.forget();
+    }
+  }
 
   async #run(command: SlashCommand, args: string, line: string): Promise<void> {
     try {

@@ -62,16 +62,22 @@ export class StopButton extends LitElement {
   @property({ type: Boolean }) active: boolean | undefined;
 
   readonly #strings = new StringsController(this);
-  readonly #chat = new SessionController(this, {
+  readonly #chat: SessionController = new SessionController(this, {
     watch: (state) => [canStop(state)],
-    onKey: (event) => {
-      // Held down, the key would go on to stop each queued message in turn.
-      if (event.key !== 'Escape' || event.repeat || hasModifier(event) || !this.#isActive) return;
-      if (this.#closesSomething(event)) return;
-      event.preventDefault();
-      this.#stop();
-    },
+    onKey: (event) => this.stopOnEscape(event, this.#chat.scope),
   });
+
+  /**
+   * Stops the run if this key, pressed somewhere in `scope`, asks for that.
+   * @internal
+   */
+  stopOnEscape(event: KeyboardEvent, scope: Element): void {
+    // Held down, the key would go on to stop each queued message in turn.
+    if (event.key !== 'Escape' || event.repeat || hasModifier(event) || !this.#isActive) return;
+    if (this.#closesSomething(event, scope)) return;
+    event.preventDefault();
+    this.#stop();
+  }
 
   get #isActive(): boolean {
     return this.active ?? canStop(this.#chat.state);
@@ -95,10 +101,10 @@ export class StopButton extends LitElement {
   }
 
   /** A dialog or a menu that the application has opened inside the chat gets the key first. */
-  #closesSomething(event: Event): boolean {
+  #closesSomething(event: Event, scope: Element): boolean {
     const path = event.composedPath();
     return path
-      .slice(0, path.indexOf(this.#chat.scope))
+      .slice(0, path.indexOf(scope))
       .some((target) => target instanceof Element && target.matches('dialog, [popover]'));
   }
 
