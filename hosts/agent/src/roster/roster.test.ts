@@ -141,6 +141,22 @@ describe('the tools', () => {
     expect(await workspace.read('a.txt')).to.equal('$& two\r\n2\r\n');
   });
 
+  it('apply and undo an envelope through review, and tell the model of one that does not fit', async (test) => {
+    const envelope = (old) =>
+      `*** Begin Patch\n*** Update File: a\n@@\n-${old}\n+two\n*** Add File: b\n+new\n*** End Patch`;
+    const calls = ['none', 'one'].map((old) => call('apply_patch', { input: envelope(old) }));
+    const { start, answer, reply, workspace, engine } = await setUp(test, calls, {
+      files: { a: 'one\n' },
+    });
+    const files = () => Promise.all([workspace.read('a'), workspace.read('b')]);
+    await start('Go');
+    await answer({ approved: true });
+    expect(partsOf(await reply(), 'tool')[0].error).to.include('no line "none"');
+    expect(await files()).to.eql(['two\n', 'new\n']);
+    await engine.dispatch({ type: 'patch.undo', patchId: engine.conversation.patches[0].id });
+    expect(await files()).to.eql(['one\n', null]);
+  });
+
   it('read a long file in pieces, and nothing outside the workspace', async (test) => {
     const files = { 'long.txt': 'a line of text\n'.repeat(10_000) };
     const calls = [{ path: 'long.txt' }, { path: 'long.txt', line: 10_000 }, { path: '../up' }].map(

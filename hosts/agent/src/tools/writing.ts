@@ -6,13 +6,13 @@ import { ToolDenied, defineTool, textField, type Tool, type ToolContext } from '
 
 const path = textField('The file, relative to the workspace.');
 
-/** `write` and `edit`. Each change becomes a patch, which the user reviews and can undo. */
+/** `write`, `edit` and `apply_patch`. Each change becomes a patch, which the user reviews and can undo. */
 export function writingTools(
   workspace: Workspace,
   review: Pick<ReviewingEngine, 'propose'>,
   secrets: readonly string[],
 ): Tool[] {
-  async function propose(change: FileChange, context: ToolContext): Promise<string> {
+  async function propose(change: FileChange | string, context: ToolContext): Promise<string> {
     const { patch, message } = await review.propose(change, context);
     context.emit({ type: 'tool.update', callId: context.callId, diffs: [{ patch: patch.text }] });
     if (patch.status === 'rejected') throw new ToolDenied(message);
@@ -62,5 +62,13 @@ export function writingTools(
         },
       },
     ),
+    defineTool(v.object({ input: textField('The whole patch.') }), {
+      name: 'apply_patch',
+      kind: 'edit',
+      description:
+        'Changes several files at once, once the user accepts. The patch is a unified diff, or lies ' +
+        'between "*** Begin Patch" and "*** End Patch". Each hunk must match in one place only.',
+      run: ({ input }, context) => propose(input, context),
+    }),
   ];
 }

@@ -14,7 +14,7 @@ import { controlStyles } from '../../theme/controls.styles.js';
 import { importReviewCard } from '../patch-review/review-queue.js';
 import { renderDiff, renderInput } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
-import { callOf, textOf } from '../tool-row/describe.js';
+import { callOf, envelopeOf, fieldsOf, textOf } from '../tool-row/describe.js';
 import { approvalCardStyles } from './approval-card.styles.js';
 
 const labels = {
@@ -111,7 +111,15 @@ export class ApprovalCard extends LitElement {
     const heading =
       title ?? (name ? strings.text('allowTool', { name }) : strings.text('approval'));
     const inputView = input == null ? nothing : renderInput(input, revealControls);
-    const subject = diffs?.length ? guard([diffs], () => diffs.map(renderDiff)) : inputView;
+    const patch = envelopeOf({ name, input });
+    // The other arguments, such as a folder, matter to the decision, so they stay beside the patch.
+    const patchView = patch && [
+      renderDiff({ patch }),
+      (fieldsOf(input)?.length ?? 0) > 1 ? inputView : nothing,
+    ];
+    const subject = diffs?.length
+      ? guard([diffs], () => diffs.map(renderDiff))
+      : patchView || inputView;
     return html`<div
       class="card"
       part="approval"

@@ -55,8 +55,13 @@ function fieldsSoFar(inputText: string): Record<string, string> {
   return Object.fromEntries([...fields].map(([, key, value = '']) => [key, unescape(value)]));
 }
 
+type Arguments = Pick<Partial<ToolCall>, 'name' | 'input' | 'inputText'>;
+
 /** The one argument that says most about a call, on one line. */
-export function argumentOf({ input, inputText }: Pick<ToolCall, 'input' | 'inputText'>): string {
+export function argumentOf(call: Arguments): string {
+  const { input, inputText } = call;
+  const files = envelopeOf(call)?.match(/(?<=^\*\*\* \w+ File: ).+/gm);
+  if (files) return files.join(', ').slice(0, summaryLength);
   const known = input ?? fieldsSoFar(inputText ?? '');
   const fields: Record<string, unknown> = typeof known === 'object' ? { ...known } : { known };
   const isScalar = (value: unknown): boolean =>
@@ -91,4 +96,16 @@ export function fieldsOf(input: unknown): [name: string, text: string][] | undef
 export function startOf(text: string, lines: number, characters: number): string {
   const start = text.slice(0, characters).split('\n', lines).join('\n');
   return start.length < text.length ? start.replace(/[\ud800-\udbff]$/, '') : text;
+}
+
+/** The `*** Begin Patch` envelope that a call such as `apply_patch` has for its input, whole or so far. */
+export function envelopeOf({ name, input, inputText }: Arguments): string | undefined {
+  if (!/apply.?patch$/i.test(name ?? '')) return undefined;
+  const text = inputText ?? '';
+  const known = input ?? (text.startsWith('{') ? fieldsSoFar(text) : text);
+  const values: unknown[] = typeof known === 'object' ? Object.values(known).flat() : [known];
+  return values.find(
+    (value): value is string =>
+      typeof value === 'string' && /^\*\*\* Begin Patch/m.test(value.slice(0, 200)),
+  );
 }

@@ -30,6 +30,20 @@ describe('tool-row', () => {
     expect(new Set(rows.map((each) => one(each, 'path').getAttribute('d'))).size).to.equal(7);
   });
 
+  it('draws the envelope of an apply_patch call as a diff, however it is passed', async () => {
+    const patch = '*** Begin Patch\n*** Add File: a.md\n+Hi\n*** End Patch';
+    const forms = [
+      { input: patch },
+      { input: { input: patch } },
+      { inputText: JSON.stringify({ patch }).slice(0, -2) },
+    ];
+    for (const form of forms) {
+      const call = await row({ name: 'apply_patch', ...form });
+      expect(one(call, 'diff-panel').patch).to.equal(patch);
+      expect(textOf(one(call, 'button'))).to.include('Apply patch a.md');
+    }
+  });
+
   it('names the call by its most telling argument, even an unfinished one', async () => {
     const partial = await row({
       name: 'writeFile',

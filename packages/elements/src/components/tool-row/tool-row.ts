@@ -16,7 +16,15 @@ import { controlStyles } from '../../theme/controls.styles.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { renderAnsi, renderDiff, renderInput } from './call-details.js';
 import { callDetailsStyles } from './call-details.styles.js';
-import { argumentOf, startOf, isUnderway, textOf, verbOf, type ToolCall } from './describe.js';
+import {
+  argumentOf,
+  envelopeOf,
+  startOf,
+  isUnderway,
+  textOf,
+  verbOf,
+  type ToolCall,
+} from './describe.js';
 import { previewOf } from './sub-agent.js';
 import { toolRowStyles } from './tool-row.styles.js';
 
@@ -98,12 +106,18 @@ export class ToolRow extends LitElement {
         ${
           renderer
             ? html`<slot ${mountRenderer(renderer, tool, onFailure)}></slot>`
-            : guard([tool.diffs], () => tool.diffs?.map(renderDiff))
+            : this.#renderDiffs(tool)
         }
         ${this.#renderSubAgent(tool)}
       </div>
       ${open || isUnderway(tool.state) ? nothing : this.#renderFindable(tool)}
     `;
+  }
+
+  #renderDiffs(tool: ToolCall): unknown {
+    const patch = tool.diffs ? undefined : envelopeOf(tool);
+    const diffs = patch === undefined ? tool.diffs : [{ patch }];
+    return guard([patch ?? diffs], () => diffs?.map(renderDiff));
   }
 
   #renderLine(tool: ToolCall): unknown {
