@@ -12,6 +12,24 @@ export const fitStyles = css`
   :host([data-own-height]) > * {
     max-block-size: none;
   }
+
+  /* Paper does not scroll, so the content sets the height, whatever the page has given it. */
+  @media print {
+    :host,
+    :is(.frame, .scroller) {
+      block-size: auto !important;
+      min-block-size: 0 !important;
+      max-block-size: none !important;
+      overflow: visible !important;
+      contain: none !important;
+      color-scheme: light;
+    }
+
+    :host(:not([hidden])),
+    :is(.frame, .scroller) {
+      display: block !important;
+    }
+  }
 `;
 
 /** With less room left than this, the parent is a page of its own that is meant to scroll. */

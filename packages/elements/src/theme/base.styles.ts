@@ -22,6 +22,10 @@ export const baseStyles = css`
     white-space: normal;
   }
 
+  :host([join-lines]) {
+    --_line-feeds: normal;
+  }
+
   :host([hidden]),
   [hidden]:not([hidden='until-found']) {
     display: none !important;
@@ -80,5 +84,12 @@ export const baseStyles = css`
     overflow: hidden;
     clip-path: inset(50%);
     white-space: nowrap;
+  }
+
+  @media print {
+    button[data-chrome],
+    [data-chrome] button {
+      display: none !important;
+    }
   }
 `;

@@ -76,4 +76,11 @@ export const agentChatStyles = css`
   .notice {
     margin-block-end: 8px;
   }
+
+  @media print {
+    .header,
+    .dock {
+      display: none;
+    }
+  }
 `;

@@ -10,6 +10,7 @@ import { mountRenderer, type Renderer, type Renderers } from '../../parts/render
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
 import { CommandEvent, SendEvent, type IntentEvent } from '../../events.js';
+import { copyText } from '../../controls/copy-text.js';
 import { paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
 import { formatDuration } from '../../i18n/formats.js';
@@ -296,7 +297,7 @@ export class ChatMessage extends LitElement {
 
   async #copy(text: string): Promise<void> {
     try {
-      await navigator.clipboard.writeText(text);
+      await copyText(text, this);
     } catch (cause) {
       throw new Error(this.#strings.text('copyFailed'), { cause });
     }

@@ -156,4 +156,14 @@ export const chatTranscriptStyles = css`
   .pill .icon {
     margin-inline-start: -4px;
   }
+
+  @media print {
+    .page:not(:last-child) {
+      content-visibility: visible;
+    }
+
+    .overlay {
+      display: none;
+    }
+  }
 `;

@@ -11,6 +11,7 @@ import type { Renderers } from '../../parts/renderers.js';
 import { textButton } from '../../controls/buttons.js';
 import { PauseEvent, SendEvent, type IntentEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
+import { drawForPrint, PrintController } from '../../controllers/print-controller.js';
 import { icon, paths } from '../../controls/icons.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { agentAccent } from '../../theme/accent.js';
@@ -98,10 +99,27 @@ export class ChatTranscript extends LitElement {
   #shownSession: Session | undefined;
   /** The first message at the time that older ones were last asked for. */
   #askedBefore: string | undefined;
+  /** Where the reader was when printing began. The tail counts as infinitely far. */
+  #scrollBeforePrint: number | undefined;
 
   constructor() {
     super();
     new FitController(this, '.scroller');
+    new PrintController(this);
+  }
+
+  /** @internal */
+  [drawForPrint](isPrinting: boolean): void {
+    const scroller = this.hasUpdated ? this.#find('.scroller') : undefined;
+    if (isPrinting)
+      this.#scrollBeforePrint ??= this.#tail.isFollowing ? Infinity : scroller?.scrollTop;
+    this.#list.isPrinting = isPrinting;
+    this.requestUpdate();
+    if (isPrinting) return;
+    this.performUpdate();
+    if (this.#scrollBeforePrint === Infinity) this.#tail.follow();
+    else scroller?.scrollTo({ top: this.#scrollBeforePrint });
+    this.#scrollBeforePrint = undefined;
   }
 
   /** Returns to the tail and follows it, resuming a paused display. */

@@ -89,6 +89,10 @@ export class MessageList implements ReactiveController {
     this.#shown = shown;
   }
 
+  set isPrinting(isPrinting: boolean) {
+    this.#pages.isPrinting = isPrinting;
+  }
+
   wakeNear(scroller: Element, content: Element): void {
     this.#pages.wakeNear(scroller, content);
   }

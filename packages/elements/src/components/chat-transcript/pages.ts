@@ -29,6 +29,8 @@ function* nearView({ children }: Element, view: DOMRect): Generator<[number, Ele
  */
 export class Pages implements ReactiveController {
   all: readonly Page[] = [];
+  /** On paper, every message is awake. */
+  isPrinting = false;
 
   readonly #host: ReactiveElement;
   readonly #filled = new Set<number>();
@@ -44,15 +46,15 @@ export class Pages implements ReactiveController {
 
   /** Grows whenever there is something new to draw of the same messages. */
   get progress(): number {
-    return this.#filled.size + this.#awake.size;
+    return this.isPrinting ? Infinity : this.#filled.size + this.#awake.size;
   }
 
   isFilled({ number }: Page): boolean {
-    return this.#filled.has(number);
+    return this.isPrinting || this.#filled.has(number);
   }
 
   isAwake({ id }: Message): boolean {
-    return this.#awake.has(id);
+    return this.isPrinting || this.#awake.has(id);
   }
 
   /** The same, for one page. */
@@ -94,6 +96,7 @@ export class Pages implements ReactiveController {
 
   /** Fills and wakes whatever is within a screen of the view. */
   wakeNear(scroller: Element, content: Element): void {
+    if (this.isPrinting) return;
     const view = scroller.getBoundingClientRect();
     const before = this.progress;
     for (const [index, element] of nearView(content, view)) {

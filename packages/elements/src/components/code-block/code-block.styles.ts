@@ -95,4 +95,19 @@ export const codeBlockStyles = css`
   .lines {
     white-space: pre;
   }
+
+  @media print {
+    code,
+    .group,
+    .lines {
+      display: block;
+      inline-size: auto;
+      contain: none;
+    }
+
+    .lines {
+      white-space: pre-wrap;
+      overflow-wrap: anywhere;
+    }
+  }
 `;

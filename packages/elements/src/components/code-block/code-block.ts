@@ -1,6 +1,7 @@
 import { html, LitElement, noChange, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '#markdown';
+import { copyText } from '../../controls/copy-text.js';
 import { icon, paths } from '../../controls/icons.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -120,7 +121,7 @@ export class CodeBlock extends LitElement {
 
   async #copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(this.code);
+      await copyText(this.code, this);
       this.copyNotice = 'codeCopied';
     } catch {
       this.copyNotice = 'codeCopyFailed';

@@ -28,7 +28,7 @@ export class CodeLines {
     this.#stream = new CodeStream(grammar);
     this.#current = 0;
     this.append(code);
-    for (const chunk of this.#chunks.splice(this.#current + 1).reverse()) {
+    for (const chunk of this.#chunks.splice(code ? this.#current + 1 : 0).reverse()) {
       removeGrouped(this.element, chunk);
     }
   }

@@ -19,4 +19,11 @@ export const standInStyles = css`
     scrollbar-width: thin;
     tab-size: 4;
   }
+
+  @media print {
+    .stand-in {
+      max-block-size: none;
+      white-space: pre-wrap;
+    }
+  }
 `;

@@ -6,6 +6,8 @@ import { SessionController } from '../../controllers/session-controller.js';
 import type { GrowingText } from '../code-block/growing-text.js';
 import { syntaxStyles } from '../code-block/syntax.styles.js';
 import { iconButton } from '../../controls/buttons.js';
+import { drawForPrint } from '../../controllers/print-controller.js';
+import { copyText } from '../../controls/copy-text.js';
 import { icon, paths } from '../../controls/icons.js';
 import { InnerElement } from '../../inner-element.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -47,11 +49,18 @@ export class DiffView extends InnerElement {
     redraw: () => this.requestUpdate(),
   };
   #view = new PatchView(this.#settings);
+  #isPrinting = false;
   #locale = '';
   #copyNotice: CopyNotice | undefined;
   #compared: unknown[] = [];
   #comparison: Promise<void> | undefined;
   #nextPass: Promise<void> | undefined;
+
+  /** @internal */
+  [drawForPrint](isPrinting: boolean): void {
+    this.#isPrinting = isPrinting;
+    this.requestUpdate();
+  }
 
   protected override async getUpdateComplete(): Promise<boolean> {
     await super.getUpdateComplete();
@@ -96,7 +105,8 @@ export class DiffView extends InnerElement {
     }
 
     const settings = this.#settings;
-    const { fold, selectable } = this.panel;
+    const { selectable } = this.panel;
+    const fold = this.#isPrinting ? 0 : this.panel.fold;
     const excluded = (review && isApplied(review) ? review.excluded : this.panel.excluded) ?? none;
     const { locale } = this.#strings;
     const isSame =
@@ -109,7 +119,7 @@ export class DiffView extends InnerElement {
       this.#view.refresh();
     }
 
-    if (!this.#view.draw() || !this.isConnected) return;
+    if (!this.#view.draw(this.#isPrinting) || !this.isConnected) return;
     this.#nextPass ??= new Promise((resolve) => setTimeout(resolve, frameMs)).then(() => {
       this.#nextPass = undefined;
       this.requestUpdate();
@@ -215,7 +225,7 @@ export class DiffView extends InnerElement {
 
   async #copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(this.panel.patch);
+      await copyText(this.panel.patch, this);
       this.#notify('patchCopied');
     } catch {
       this.#notify('patchCopyFailed');

@@ -55,9 +55,9 @@ export class PatchView {
     });
   }
 
-  /** Makes one pass. Returns whether another is needed. */
-  draw(): boolean {
-    let budget = linesPerPass - this.#drawPreamble();
+  /** Makes one pass, or draws every file `atOnce`. Returns whether another pass is needed. */
+  draw(atOnce = false): boolean {
+    let budget = (atOnce ? Infinity : linesPerPass) - this.#drawPreamble();
     for (const index of this.#stale) {
       const file = this.files[index];
       if (!file || budget <= 0) break;
