@@ -109,6 +109,14 @@ export async function ${name()}(input, options = {}) {
       ),
     'code-in-list': () =>
       `1. Run this:\n\n${prefixed('   ', fence('javascript', fill(javascript)))}`,
+    lenient: () =>
+      fill(
+        () =>
+          `> [!NOTE]\n> **${word()}: **${sentence()}\n\n` +
+          `See [${word()}](My Notes/${word()}.md) and __init__.py.\ue200cite\ue202turn0\ue201\n\n` +
+          `1. ${sentence()}\n  - Run:\`\`\`sh\nmake ${word()}\n\`\`\`\n\n` +
+          `| a | b |\n|---|\n| 12 $ | 30 $ |\n\n[${word()}]: unused\n\n${paragraph()}\n`,
+      ),
     diff: () => fence('diff', `--- a/client.js\n+++ b/client.js\n${fill(hunk)}`),
   };
 }

@@ -1,5 +1,5 @@
 import type { Conversation, Message, Part, SessionDirectory } from '#core';
-import { closesInCommonMark, FenceTracker } from '#markdown';
+import { FenceTracker } from '#markdown';
 
 export const exportFormats = ['markdown', 'json'] as const;
 
@@ -19,10 +19,10 @@ const quoted = (text: string): string => text.trim().replace(/^/gm, '> ');
 
 /** A reply that was stopped inside a fence would swallow all that follows it. */
 function withFenceClosed(text: string): string {
-  const fences = new FenceTracker(closesInCommonMark);
+  const fences = new FenceTracker({ strict: true });
   fences.write(text);
   const { open } = fences;
-  return open ? `${text.trimEnd()}\n${open.margin}${open.fence}` : text.trimEnd();
+  return open ? `${text.trimEnd()}\n${open.prefix}${open.fence}` : text.trimEnd();
 }
 
 function partAsMarkdown(part: Part): string {

@@ -1,4 +1,5 @@
 import { Lexer, type Links } from 'marked';
+import { isLegend } from './leniencies/blocks.js';
 
 export type Definition = Links[string];
 
@@ -10,11 +11,12 @@ let tokenizer: Lexer['tokenizer'] | undefined;
 /** Calls `found` for each link definition at the start of a paragraph, and returns the rest. */
 export function afterDefinitions(
   source: string,
-  found?: (label: string, definition: Definition) => void,
+  found?: (label: string, definition: Definition, source: string) => void,
 ): string {
   tokenizer ??= new Lexer({ gfm: true }).tokenizer;
   for (let token; source[0] === '[' && (token = tokenizer.def(source));) {
-    found?.(token.tag, { href: token.href, title: token.title });
+    if (isLegend(token.tag, token.href)) break;
+    found?.(token.tag, { href: token.href, title: token.title }, token.raw);
     source = source.slice(token.raw.length + 1);
   }
   return source;
@@ -36,10 +38,6 @@ export class Definitions {
     this.links[label] = definition;
     this.#labels.push(label);
     this.changed.add(label);
-  }
-
-  takeFrom(paragraph: string): string {
-    return afterDefinitions(paragraph, (label, definition) => this.add(label, definition));
   }
 
   /** Forgets all but the first `count`. */

@@ -1,5 +1,6 @@
 export { isContainer } from './blocks/block.js';
-export { closesInCommonMark, FenceTracker, isDiff } from './blocks/fences.js';
+export { FenceTracker } from './blocks/fence-tracker.js';
+export { isDiff } from './blocks/fences.js';
 export type { Block, Code, Container, List, Prose, Table } from './blocks/block.js';
 export { splitRow } from './blocks/table-row.js';
 export type { Definitions } from './definitions.js';

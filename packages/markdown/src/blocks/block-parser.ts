@@ -1,10 +1,29 @@
 import { Lexer } from 'marked';
 import { footnoteKey, type Definitions } from '../definitions.js';
+import { alertOpenedBy, isCodeLeftOfItem, isIndentedTooMuch } from '../leniencies/blocks.js';
+import {
+  beginsEnvelope,
+  endOfFence,
+  envelope,
+  envelopeOpenedBy,
+  fenceAfterText,
+  mayCloseFence,
+} from '../leniencies/fences.js';
+import { continuesFormula, formulaCloserAfter } from '../leniencies/formulas.js';
 import { limits } from '../limits.js';
-import { empty, isProse, type Alignment, type Code, type Prose, type Table } from './block.js';
-import { code, openFence } from './code.js';
+import {
+  empty,
+  isContainer,
+  isProse,
+  type Alignment,
+  type Block,
+  type Code,
+  type Prose,
+  type Table,
+} from './block.js';
+import { code } from './code.js';
 import { continues, openItem, takeQuoteMarker } from './containers.js';
-import { closesFence, mayCloseFence } from './fences.js';
+import { fenceOpenedBy, isDiff } from './fences.js';
 import { Line } from './line.js';
 import { columnsOf, splitRow } from './table-row.js';
 import { prose, Tree } from './tree.js';
@@ -50,18 +69,18 @@ export class BlockParser {
     if (tree.size > limits.blocks) return this.#readAsPlainText(source);
 
     const line = new Line(source);
-    this.#depth = 1;
-    for (let block; (block = tree.open[this.#depth]) && continues(block, line);) this.#depth++;
+    this.#enterContainers(line);
+    this.#openFenceAfterText(line);
     const { tip } = tree;
     const reachesTip = this.#depth === tree.open.length - 1;
-    if (reachesTip && tip.type === 'code' && this.#continueCode(tip, line)) return;
+    const isInCode = tip.type === 'code' && (reachesTip || this.#takesCodeLeftOfItem(tip, line));
+    if (isInCode && this.#continueCode(tip, line)) return;
+    if (isProse(tip) && tip.formulaCloser && this.#continueFormula(line, reachesTip)) return;
     if (line.isBlank) {
       tree.closeFrom(this.#depth);
       tree.blankFrom = tree.open.findLastIndex(({ type }) => type === 'quote');
       return;
     }
-    const isInFormula = reachesTip && isProse(tip) && tip.formulaCloser && !openFence(line);
-    if (isInFormula) return this.#addText(line.text);
     if (state === 'live' && this.#shouldWait(line)) return this.#anticipateTable(true);
 
     this.#readBlocks(line);
@@ -88,25 +107,103 @@ export class BlockParser {
     tree.push(block, source + this.#lineEnd);
   }
 
-  #continueCode(block: Code, line: Line): boolean {
-    const { tree } = this;
-    const state = this.#state;
-    if (!block.fence) {
-      if (!line.isBlank && line.indent < 4) return false;
-    } else if (state === 'live') {
-      if (mayCloseFence(block, line)) return true;
-    } else if (closesFence(block, line)) {
-      block.terminated = true;
-      tree.close();
-      return true;
+  /** Takes the markers of the open containers that the line stays inside. */
+  #enterContainers(line: Line): void {
+    const { open, tip } = this.tree;
+    const fence = tip.type === 'code' && tip.fence ? tip : undefined;
+    const deepest = fence?.marginDepth ?? open.length;
+    for (this.#depth = 1; this.#depth < deepest; this.#depth++) {
+      if (!continues(open[this.#depth] as Block, line, fence !== undefined)) break;
     }
+  }
+
+  /** Opens the fence that ended the line before, if this line is its code. */
+  #openFenceAfterText(line: Line): void {
+    const { tree } = this;
+    const { tip } = tree;
+    const found = tip.type === 'paragraph' && !line.isBlank && fenceAfterText(lastLineOf(tip));
+    if (!found) return;
+    const block = code(found.open);
+    const depth = tree.open.length - 1;
+    if (this.#depth < depth && !this.#isLeftOfItem(block, line)) return;
+    replaceLastLine(tip, found.prose);
+    tree.add(block, depth);
+  }
+
+  /** Whether the line has left only list items, and is still code of this fence. */
+  #isLeftOfItem(block: Code, line: Line): boolean {
+    const left = this.tree.open.slice(this.#depth).filter(isContainer);
+    const [item] = left;
+    const isInLists = left.every(({ type }) => type === 'item' || type === 'list');
+    return isInLists && item?.type === 'item' && isCodeLeftOfItem(block, item, line);
+  }
+
+  #takesCodeLeftOfItem(block: Code, line: Line): boolean {
+    if (block.marginDepth !== undefined) return this.#depth === block.marginDepth;
+    if (!block.fence || !this.#isLeftOfItem(block, line)) return false;
+    if (block.items.length > 0) return true;
+    // The first line sets the margin for all, so that the code keeps its own indentation.
+    for (const left of this.tree.open.slice(this.#depth)) {
+      if (left.type === 'item') block.indent += left.indent;
+    }
+    block.margin = line.indent;
+    block.marginDepth = this.#depth;
+    return true;
+  }
+
+  /** Returns false if the line ends indented code, and so is not part of it. */
+  #continueCode(block: Code, line: Line): boolean {
+    if (block.fence) this.#continueFence(block, line);
+    else if (line.isBlank || line.indent > 3) this.#continueIndentedCode(block, line);
+    else return false;
+    return true;
+  }
+
+  #continueIndentedCode(block: Code, line: Line): void {
     line.takeIndent(block.indent);
     const text = block.blanks + line.rest + this.#lineEnd;
-    const isTrailingBlank = !block.fence && line.isBlank;
-    block.blanks = isTrailingBlank ? text : '';
-    tree.blankFrom = isTrailingBlank ? 0 : Infinity;
-    if (!isTrailingBlank) tree.push(block, text);
-    return true;
+    block.blanks = line.isBlank ? text : '';
+    this.tree.blankFrom = line.isBlank ? 0 : Infinity;
+    if (!line.isBlank) this.tree.push(block, text);
+  }
+
+  #continueFence(block: Code, line: Line): void {
+    const { tree } = this;
+    const isLive = this.#state === 'live';
+    if (isLive && mayCloseFence(block, line)) return;
+    if (block.items.length === 0 && beginsEnvelope(line.text) && !isDiff(block))
+      block.language = 'diff';
+    const end = this.#state === 'head' ? undefined : endOfFence(block, line);
+    line.takeIndent(block.margin ?? block.indent);
+    tree.blankFrom = Infinity;
+    if (!end || (isLive && !end.after)) {
+      // Backticks at the end of an unfinished line may be the start of a closer.
+      tree.push(block, isLive ? line.rest.replace(/`{1,8}$/, '') : line.rest + this.#lineEnd);
+      return;
+    }
+    if (end.code)
+      tree.push(block, `${line.rest.slice(0, line.rest.length - line.text.length)}${end.code}\n`);
+    block.terminated = true;
+    tree.close();
+    this.#depth = tree.open.length;
+    if (end.after) this.#readBlocks(new Line(end.after));
+  }
+
+  /** Returns whether the line belongs to the display formula that is open. */
+  #continueFormula(line: Line, reachesTip: boolean): boolean {
+    const { tree } = this;
+    const followsBlank = tree.blankFrom !== Infinity;
+    if (reachesTip && line.isBlank) {
+      tree.blankFrom = tree.open.findLastIndex(({ type }) => type === 'quote');
+      return true;
+    }
+    if (reachesTip && !fenceOpenedBy(line) && (!followsBlank || continuesFormula(line.text))) {
+      tree.blankFrom = Infinity;
+      this.#addText(line.text);
+      return true;
+    }
+    if (followsBlank) tree.close();
+    return false;
   }
 
   #shouldWait({ text }: Line): boolean {
@@ -121,11 +218,12 @@ export class BlockParser {
   #readBlocks(line: Line): void {
     const { tree } = this;
     while (!line.isBlank) {
-      if (line.indent > 3 && !this.#isDisclosureTag(line)) {
+      if (this.#isIndentedCode(line)) {
         if (isProse(tree.tip)) break;
         this.#continueCode(tree.add(code(), this.#depth), line);
         return;
       }
+      if (this.#readAlertMarker(line)) continue;
       if (!mayStartBlock.test(line.text)) break;
       if (this.#openLeaf(line)) return;
       if (!this.#openContainer(line)) break;
@@ -147,6 +245,22 @@ export class BlockParser {
     }
   }
 
+  #isIndentedCode(line: Line): boolean {
+    if (line.indent < 4 || this.#isDisclosureTag(line)) return false;
+    return !isIndentedTooMuch(line, this.tree.open, this.#depth);
+  }
+
+  #readAlertMarker(line: Line): boolean {
+    const { tip, open } = this.tree;
+    const startsQuote =
+      tip.type === 'quote' && this.#depth === open.length && tip.items.length === 0;
+    const marker = startsQuote && !tip.alert && alertOpenedBy(line.text);
+    if (!marker) return false;
+    tip.alert = marker.alert;
+    line.takeMarker(marker.length);
+    return true;
+  }
+
   /** The paragraph that the current line would continue without being lazy. */
   get #paragraph(): Prose | undefined {
     const block = this.tree.open[this.#depth];
@@ -158,9 +272,10 @@ export class BlockParser {
     const paragraph = this.#paragraph;
     const depth = this.#depth;
     const { text } = line;
-    const fence = openFence(line);
+    const fence = fenceOpenedBy(line) ?? envelopeOpenedBy(line);
     if (fence) {
-      tree.add(fence, depth);
+      const block = tree.add(code(fence), depth);
+      if (fence.fence === envelope.end) tree.push(block, text + this.#lineEnd);
       return true;
     }
     const [, hashes, title = ''] = heading.exec(text) ?? [];
@@ -195,7 +310,7 @@ export class BlockParser {
     if (this.#readDisclosureTag(line)) return true;
     if (depth >= limits.blockDepth) return false;
     if (takeQuoteMarker(line)) {
-      tree.add({ type: 'quote', ...empty() }, depth);
+      tree.add({ type: 'quote', alert: undefined, ...empty() }, depth);
       return true;
     }
     const [marker, label] = footnoteMarker.exec(line.text) ?? [];
@@ -262,8 +377,7 @@ export class BlockParser {
   #openTable(paragraph: Prose, columns: Alignment[], headerEnd: string): void {
     const { tree } = this;
     const header = lastLineOf(paragraph);
-    const run = paragraph.items.pop() ?? '';
-    paragraph.items.push(run.slice(0, Math.max(0, run.length - header.length - 1)));
+    replaceLastLine(paragraph, '');
     const table = tree.add<Table>({ type: 'table', columns, ...empty() }, tree.open.length - 1);
     tree.push(table, header + headerEnd);
     tree.size += columns.length;
@@ -287,8 +401,8 @@ function lastLineOf({ items }: Prose): string {
   return run.slice(run.lastIndexOf('\n') + 1);
 }
 
-function formulaCloserAfter(line: string, closer: string | undefined): string | undefined {
-  if (closer) return line.includes(closer) ? undefined : closer;
-  if (line.startsWith('$$')) return line.includes('$$', 2) ? undefined : '$$';
-  return line.startsWith('\\[') && !line.includes(']') ? '\\]' : undefined;
+function replaceLastLine({ items }: Prose, text: string): void {
+  const run = items.pop() ?? '';
+  const lineFeed = run.lastIndexOf('\n');
+  items.push(text ? run.slice(0, lineFeed + 1) + text : run.slice(0, Math.max(0, lineFeed)));
 }

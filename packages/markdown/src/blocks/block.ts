@@ -1,3 +1,6 @@
+import type { Definition } from '../definitions.js';
+import type { OpenFence } from './fences.js';
+
 interface Growing<Item> {
   items: Item[];
   /** The items before this index are final, so a view need never look at them again. */
@@ -6,8 +9,11 @@ interface Growing<Item> {
   closed: boolean;
 }
 
+export type Alert = 'note' | 'tip' | 'important' | 'warning' | 'caution';
+
 export interface Section extends Growing<Block> {
   type: 'document' | 'quote' | 'details';
+  alert?: Alert;
 }
 
 export interface List extends Growing<Block> {
@@ -19,7 +25,10 @@ export interface List extends Growing<Block> {
 
 export interface ListItem extends Growing<Block> {
   type: 'item';
+  /** Columns before its content, and before its marker. */
   indent: number;
+  markerIndent: number;
+  isNumbered: boolean;
   checked?: boolean;
 }
 
@@ -36,15 +45,11 @@ export interface Prose extends Growing<string> {
   formulaCloser?: string;
 }
 
-/** Its items, joined, are the code. Each whole line ends in a line feed. */
-export interface Code extends Growing<string> {
+/** Its items, joined, are the code. Each whole line ends in a line feed. Indented code has no `fence`. */
+export interface Code extends Growing<string>, OpenFence {
   type: 'code';
-  language: string;
-  /** The opening fence, or nothing for indented code. */
-  fence: string;
-  indent: number;
-  /** Fences that are open inside a fence of markdown. */
-  nested: number;
+  /** With a `margin`: how many of the open blocks its lines are indented for. */
+  marginDepth?: number;
   /** Blank lines that belong to indented code only if more code follows. */
   blanks: string;
   /** Whether the closing fence was seen. */
@@ -63,15 +68,24 @@ export interface Rule extends Growing<never> {
   type: 'rule';
 }
 
+/** A link definition. It shows as text unless a link uses it, so that no line vanishes. */
+export interface DefinitionLine extends Growing<never> {
+  type: 'definition';
+  label: string;
+  definition: Definition;
+  source: string;
+}
+
 export type Container = Section | List | ListItem | Footnote;
-export type Block = Container | Prose | Code | Table | Rule;
+export type Block = Container | Prose | Code | Table | Rule | DefinitionLine;
 
 export const empty = (): Growing<never> => ({ items: [], stable: 0, closed: false });
 
 export const isProse = (block: Block): block is Prose =>
   block.type === 'paragraph' || block.type === 'heading' || block.type === 'summary';
 
-export const isContainer = (block: Block): block is Container =>
-  !isProse(block) && block.type !== 'code' && block.type !== 'table' && block.type !== 'rule';
+const containerTypes = new Set(['document', 'quote', 'details', 'list', 'item', 'footnote']);
+
+export const isContainer = (block: Block): block is Container => containerTypes.has(block.type);
 
 export { isDiff } from './fences.js';

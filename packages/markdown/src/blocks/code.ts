@@ -1,20 +1,17 @@
 import { unescape } from '../inline/entities.js';
 import { empty, type Code } from './block.js';
-import { fenceOpenedBy } from './fences.js';
-import type { Line } from './line.js';
+import type { OpenFence } from './fences.js';
 
-export const code = (fence = '', language = '', indent = 4): Code => ({
+/** A block of code inside this fence, or else of indented code. */
+export const code = ({ fence = '', language = '', indent = 4 }: Partial<OpenFence> = {}): Code => ({
   type: 'code',
-  language,
+  language: unescape(language),
   fence,
   indent,
   nested: 0,
+  margin: undefined,
+  marginDepth: undefined,
   blanks: '',
   terminated: false,
   ...empty(),
 });
-
-export function openFence(line: Line): Code | undefined {
-  const opened = fenceOpenedBy(line);
-  return opened && code(opened.fence, unescape(opened.language), opened.indent);
-}

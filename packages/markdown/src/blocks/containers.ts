@@ -1,3 +1,4 @@
+import { isIndentedTooLittle } from '../leniencies/blocks.js';
 import { empty, type Block, type List, type ListItem } from './block.js';
 import type { Line } from './line.js';
 import type { Tree } from './tree.js';
@@ -6,12 +7,21 @@ const listMarker = /^(?:[-+*]|\d{1,9}[.)])(?=[ \t]|$)/;
 const taskMarker = /^\[([ xX])\][ \t]+(?=\S)/;
 
 /** Takes a container's marker or indentation from a line that stays inside it. */
-export function continues(block: Block, line: Line): boolean {
+export function continues(block: Block, line: Line, isInFence: boolean): boolean {
   switch (block.type) {
     case 'quote':
       return takeQuoteMarker(line);
     case 'item':
-      return line.isBlank && block.items.length === 0 ? false : takeIndent(line, block.indent);
+      if (line.isBlank && block.items.length === 0) return false;
+      if (
+        line.indent < block.indent &&
+        !line.isBlank &&
+        !isInFence &&
+        isIndentedTooLittle(block, line)
+      ) {
+        block.indent = line.indent;
+      }
+      return takeIndent(line, block.indent);
     case 'footnote':
       return takeIndent(line, Math.max(2, Math.min(line.indent, 4)));
     default:
@@ -40,7 +50,7 @@ export function openItem(tree: Tree, line: Line, depth: number, interrupts: bool
   if (interrupts && (line.text.trimEnd() === marker || !/^(?:\D|0*1\D)$/.test(marker))) {
     return false;
   }
-  const markerEnd = line.indent + marker.length;
+  const markerIndent = line.indent;
   line.takeMarker(marker.length);
   const padding = line.isBlank || line.indent > 4 ? 1 : line.indent;
   line.takeIndent(padding);
@@ -50,7 +60,12 @@ export function openItem(tree: Tree, line: Line, depth: number, interrupts: bool
     tree.add<List>({ type: 'list', marker, loose: false, ...empty() }, depth);
     depth = tree.open.length;
   }
-  const item = tree.add<ListItem>({ type: 'item', indent: markerEnd + padding, ...empty() }, depth);
+  const indent = markerIndent + marker.length + padding;
+  const isNumbered = marker.length > 1;
+  const item = tree.add<ListItem>(
+    { type: 'item', indent, markerIndent, isNumbered, ...empty() },
+    depth,
+  );
   const task = line.indent === 0 && taskMarker.exec(line.text);
   if (task) {
     item.checked = task[1] !== ' ';

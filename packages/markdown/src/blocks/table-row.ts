@@ -1,3 +1,4 @@
+import { isMiscountedTable } from '../leniencies/blocks.js';
 import { limits } from '../limits.js';
 import type { Alignment } from './block.js';
 
@@ -36,12 +37,13 @@ export function splitRow(source: string, columns = Infinity, live = false): stri
 export function columnsOf(header: string, delimiterRow: string): Alignment[] | undefined {
   if (!/^[|:\- \t]+$/.test(delimiterRow) || !/[|:]/.test(delimiterRow)) return undefined;
   const cells = splitRow(delimiterRow);
-  const fits =
-    cells.length > 0 &&
-    cells.length <= limits.tableColumns &&
-    cells.every((cell) => /^:?-+:?$/.test(cell)) &&
-    [split(header.trim(), pipes), splitRow(header)].some(({ length }) => length === cells.length);
-  return fits ? cells.map(alignmentOf) : undefined;
+  if (cells.length === 0 || !cells.every((cell) => /^:?-+:?$/.test(cell))) return undefined;
+  const headers = splitRow(header).length;
+  const fits = cells.length === headers || cells.length === split(header.trim(), pipes).length;
+  if (!fits && !isMiscountedTable(header, delimiterRow, cells.length)) return undefined;
+  const length = fits ? cells.length : headers;
+  if (length === 0 || length > limits.tableColumns) return undefined;
+  return Array.from({ length }, (_, column) => alignmentOf(cells[column] ?? ''));
 }
 
 function alignmentOf(cell: string): Alignment {

@@ -1,4 +1,4 @@
-import type { Definitions } from '../definitions.js';
+import { afterDefinitions, type Definitions } from '../definitions.js';
 import { limits } from '../limits.js';
 import { empty, isContainer, type Block, type Container, type Prose } from './block.js';
 import { scanInline } from '../inline/scan.js';
@@ -113,10 +113,23 @@ export class Tree {
     this.push(block, run);
   }
 
-  /** Moves link definitions out of a paragraph. Returns whether any text is left. */
-  takeDefinitions({ items }: Prose): boolean {
+  /** Moves link definitions out of the open paragraph, into blocks before it. Returns whether text is left. */
+  takeDefinitions(paragraph: Prose): boolean {
+    const { items } = paragraph;
     if (items.length > 1) return true;
-    items[0] = this.#definitions.takeFrom(items[0] ?? '');
+    const parent = this.open.at(-2) as Container;
+    items[0] = afterDefinitions(items[0] ?? '', (label, definition, source) => {
+      this.#definitions.add(label, definition);
+      parent.items[parent.items.length - 1] = {
+        type: 'definition',
+        label,
+        definition,
+        source,
+        ...empty(),
+      };
+      this.push<Block>(parent, paragraph);
+      this.size++;
+    });
     return items[0] !== '';
   }
 
@@ -127,8 +140,9 @@ export class Tree {
   close(): void {
     const block = this.tip;
     block.closed = true;
+    const isEmpty = block.type === 'paragraph' && !this.takeDefinitions(block);
     this.open.pop();
-    if (block.type === 'paragraph' && !this.takeDefinitions(block)) this.tip.items.pop();
+    if (isEmpty) this.tip.items.pop();
   }
 
   /** Puts another block in the place of the open one. */

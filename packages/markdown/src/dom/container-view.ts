@@ -2,6 +2,7 @@ import type { Block, Container, List } from '../blocks/block.js';
 import { appendGrouped, removeGrouped } from './groups.js';
 import { createElement, setAttribute } from './nodes.js';
 import type { Drawing } from './drawing.js';
+import { DefinitionView } from './definition-view.js';
 import { FenceView } from './fence-view.js';
 import { createFootnote } from './footnotes.js';
 import { groupedIndex, ungroupItems } from './long-list.js';
@@ -16,11 +17,15 @@ export class ContainerView implements View<Container> {
   readonly #progress = new Progress();
   readonly #children: { kind: string; view: View }[] = [];
   readonly #drawing: Drawing;
+  /** The element that takes its direction from the first text in this one. */
+  readonly #directed: HTMLElement;
 
   constructor(
     readonly element: HTMLElement,
     drawing: Drawing,
+    directed = element,
   ) {
+    this.#directed = directed;
     this.#drawing = drawing;
   }
 
@@ -79,16 +84,21 @@ export class ContainerView implements View<Container> {
     // An element with dir="auto" ignores children that have a direction of their own.
     const setsParentDirection = index === 0 && parent.type !== 'document' && parent.type !== 'list';
     const dir = setsParentDirection ? undefined : 'auto';
+    const directed = setsParentDirection ? this.#directed : undefined;
     switch (block.type) {
       case 'paragraph':
         // Without a <p> of its own, an item's text need not move when the list turns out to be loose.
         return setsParentDirection && (parent.type === 'item' || parent.type === 'footnote')
-          ? new ProseView(this.element, drawing, true)
-          : new ProseView(createElement('p', { dir }), drawing);
+          ? new ProseView(this.element, drawing, { isLead: true })
+          : new ProseView(createElement('p', { dir }), drawing, { directed });
       case 'heading':
-        return new ProseView(createElement(`h${block.level}` as 'h1', { dir }), drawing);
+        return new ProseView(createElement(`h${block.level}` as 'h1', { dir }), drawing, {
+          directed,
+        });
       case 'summary':
-        return new ProseView(createElement('summary'), drawing);
+        return new ProseView(createElement('summary'), drawing, { directed });
+      case 'definition':
+        return new DefinitionView(drawing);
       case 'code':
         return new FenceView(drawing);
       case 'table':
@@ -103,7 +113,13 @@ export class ContainerView implements View<Container> {
         return new ContainerView(createFootnote(block.label, drawing), drawing);
       default: {
         const tag = block.type === 'quote' ? 'blockquote' : 'details';
-        return new ContainerView(createElement(tag, { dir }), drawing);
+        const element = createElement(tag, {
+          dir,
+          class: block.alert,
+          role: block.alert && 'note',
+        });
+        if (block.alert) drawing.label(element, `${block.alert}Alert`);
+        return new ContainerView(element, drawing, directed);
       }
     }
   }
@@ -136,6 +152,8 @@ function kindOf(block: Block): string {
       return `code ${block.language}`;
     case 'footnote':
       return `footnote ${block.label}`;
+    case 'quote':
+      return block.alert ?? 'quote';
     default:
       return block.type;
   }

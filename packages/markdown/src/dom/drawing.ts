@@ -1,9 +1,12 @@
 import type { Definitions } from '../definitions.js';
+import type { Alert } from '../blocks/block.js';
+import { LabelUses } from './label-uses.js';
 import { setAttribute } from './nodes.js';
 import type { FenceTarget, FenceView, FenceWanted } from './fence-view.js';
 import type { InlineView } from './inline-view.js';
 
-type StringKey = 'loadImage' | 'taskDone' | 'taskNotDone' | 'footnote' | 'footnoteBack';
+type StringKey =
+  'loadImage' | 'taskDone' | 'taskNotDone' | 'footnote' | 'footnoteBack' | `${Alert}Alert`;
 type Values = Record<string, string>;
 
 /** Gives the names that screen readers say, in the page's language. */
@@ -17,6 +20,7 @@ export class Drawing {
   foldCode = 0;
   /** Text that looked for a link definition or a footnote, which may come much later. */
   readonly dependents = new Set<InlineView>();
+  readonly uses = new LabelUses();
   readonly fences = new Set<FenceView>();
   /** Fences that may have an update of their own under way. */
   readonly touched = new Set<FenceView>();

@@ -1,4 +1,6 @@
 import { isDiff, type Code } from '../blocks/block.js';
+import { isMathFence } from '../leniencies/formulas.js';
+import { formulaTarget } from './formula-view.js';
 import { createElement } from './nodes.js';
 import type { Drawing } from './drawing.js';
 import { customTargets } from './fence-renderers.js';
@@ -32,7 +34,7 @@ export class FenceView implements View<Code> {
   #target?: FenceTarget;
   /** The code that the target has been given but that is not final yet. */
   #unsettled = '';
-  /** Set when the application's renderer has failed. */
+  /** Set when the application's renderer has failed, or a formula is too long. */
   #showsAsCode = false;
   readonly #drawing: Drawing;
 
@@ -90,6 +92,8 @@ export class FenceView implements View<Code> {
       target = createCustom(this.#drawing, (error) => {
         if (this.#target === target) this.#fallBack(error);
       });
+    } else if (!this.#showsAsCode && isMathFence(block.language)) {
+      target = formulaTarget(this.#drawing, () => this.#showAsCode());
     } else {
       const wanted = {
         isDiff: !this.#showsAsCode && isDiff(block),
@@ -103,6 +107,10 @@ export class FenceView implements View<Code> {
 
   #fallBack(error: unknown): void {
     console.error(`liveturn: a ${this.#block?.language} fence shows as code instead.`, error);
+    this.#showAsCode();
+  }
+
+  #showAsCode(): void {
     this.#showsAsCode = true;
     this.#replaceTarget();
   }

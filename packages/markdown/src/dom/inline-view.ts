@@ -1,31 +1,10 @@
 import { createElement, setAttribute, updateText } from './nodes.js';
-import type { Formula, Inline, Link } from '../inline/inline.js';
+import type { Inline, Link } from '../inline/inline.js';
 import { parseInline } from '../inline/parse-inline.js';
 import type { Drawing } from './drawing.js';
 import { createFootnoteMark } from './footnotes.js';
+import { drawFormula } from './formula-view.js';
 import { createImage } from './images.js';
-import type * as Typesetter from './typeset.js';
-
-let typesetter: typeof Typesetter | undefined;
-/** Shared, so that the drawings of a growing formula that wait for it are made in order. */
-let loading: Promise<typeof Typesetter> | undefined;
-
-/** Typesets a formula into an element. Until the library has loaded, its source stands in. */
-function drawFormula(element: HTMLElement, formula: Formula, drawing: Drawing): HTMLElement {
-  element.className = formula.display ? 'formula display' : 'formula';
-  element.dir = 'ltr';
-  const draw = ({ typeset }: typeof Typesetter): void =>
-    typeset(element, formula, drawing.host.shadowRoot);
-  if (typesetter) {
-    draw(typesetter);
-  } else {
-    element.textContent = formula.tex;
-    // After a failure, the next formula tries again.
-    loading ??= import('./typeset.js').finally(() => (loading = undefined));
-    drawing.waitFor(loading.then((loaded) => draw((typesetter = loaded))));
-  }
-  return element;
-}
 
 // A link opens a new tab, because leaving the page would lose the conversation.
 const linkAttributes = { part: 'link', target: '_blank', rel: 'noopener noreferrer' };
@@ -68,6 +47,12 @@ export class InlineView {
 
   dispose(): void {
     this.#drawing.dependents.delete(this);
+    this.#forgetDefinitions();
+  }
+
+  #forgetDefinitions(): void {
+    if (this.#definitionsUsed) this.#drawing.uses.count(this.#definitionsUsed.keys(), -1);
+    this.#definitionsUsed = undefined;
   }
 
   #definitionOf(label: string): string {
@@ -79,12 +64,13 @@ export class InlineView {
     const drawing = this.#drawing;
     const parent = this.#parent;
     const skip = this.#skip;
-    this.#definitionsUsed = undefined;
+    this.#forgetDefinitions();
     const nodes = parseInline(this.#source, {
       live: this.#live,
       streaming: drawing.streaming,
       links: drawing.definitions.links,
       onLabel: (label) => {
+        if (!this.#definitionsUsed?.has(label)) drawing.uses.count([label], 1);
         (this.#definitionsUsed ??= new Map()).set(label, this.#definitionOf(label));
         drawing.dependents.add(this);
       },

@@ -16,6 +16,14 @@ export const mathStyles = `
     }
   }
 
+  .copying {
+    white-space: pre-wrap !important;
+  }
+
+  .copying > math {
+    display: none !important;
+  }
+
   math * {
     border-color: currentColor;
   }

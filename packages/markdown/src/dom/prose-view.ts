@@ -1,5 +1,6 @@
 import type { Prose } from '../blocks/block.js';
-import { createElement } from './nodes.js';
+import { directionOf } from '../leniencies/spans.js';
+import { createElement, setAttribute } from './nodes.js';
 import { withoutDefinitions } from '../inline/repair.js';
 import type { Drawing } from './drawing.js';
 import { InlineView } from './inline-view.js';
@@ -23,9 +24,19 @@ export class ProseView implements View<Prose> {
   readonly #later: { wrapper: HTMLElement; space: Text; text: InlineView }[] = [];
   readonly #host: HTMLElement;
   readonly #drawing: Drawing;
+  readonly #directed: HTMLElement;
+  #direction: string | undefined;
 
-  /** If it `isLead`, the host is a list item or footnote, in which the text comes first. */
-  constructor(host: HTMLElement, drawing: Drawing, isLead = false) {
+  /**
+   * If it `isLead`, the host is a list item or footnote, in which the text comes first. `directed`
+   * is the element that takes its direction from the text.
+   */
+  constructor(
+    host: HTMLElement,
+    drawing: Drawing,
+    { isLead = false, directed = host }: { isLead?: boolean; directed?: HTMLElement } = {},
+  ) {
+    this.#directed = directed;
     this.#host = host;
     this.#drawing = drawing;
     if (!isLead) this.element = host;
@@ -39,7 +50,7 @@ export class ProseView implements View<Prose> {
       const live = !closed && index === items.length - 1;
       if (index > 0) this.#drawLater(index - 1, run, live);
       else
-        this.#first.draw(trim(live && type === 'paragraph' ? withoutDefinitions(run) : run), live);
+        this.#drawFirst(trim(live && type === 'paragraph' ? withoutDefinitions(run) : run), live);
     }
     this.#removeLater(Math.max(0, items.length - 1));
   }
@@ -48,6 +59,17 @@ export class ProseView implements View<Prose> {
     this.#removeLater(0);
     if (!this.element) this.#first.draw('', false);
     this.#first.dispose();
+    this.#direct(undefined);
+  }
+
+  #drawFirst(run: string, live: boolean): void {
+    this.#first.draw(run, live);
+    this.#direct(directionOf(run));
+  }
+
+  #direct(direction: string | undefined): void {
+    if (direction !== this.#direction) setAttribute(this.#directed, 'dir', direction ?? 'auto');
+    this.#direction = direction;
   }
 
   #drawLater(index: number, run: string, live: boolean): void {

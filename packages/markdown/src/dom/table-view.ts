@@ -1,5 +1,6 @@
 import type { Table } from '../blocks/block.js';
 import { splitRow } from '../blocks/table-row.js';
+import { directionOf } from '../leniencies/spans.js';
 import { createElement, setAttribute } from './nodes.js';
 import type { Drawing } from './drawing.js';
 import { InlineView } from './inline-view.js';
@@ -35,13 +36,18 @@ export class TableView implements View<Table> {
     for (let index = from, source; (source = items[index]) !== undefined; index++) {
       const live = !closed && !source.endsWith('\n');
       const cells = splitRow(source, columns.length, live);
+      if (index === 0) setAttribute(this.element, 'dir', directionOf(source) ?? 'auto');
       const row = this.#rows[index] ?? this.#addRow(index);
       this.#fitCells(row, columns.length, index === 0);
       row.cells.forEach(({ element, text }, column) => {
         const cell = cells[column] ?? '';
         setAttribute(element, 'class', columns[column]);
         // Other cells follow the table, so that numbers line up with the text around them.
-        setAttribute(element, 'dir', index > 0 && rightToLeft.test(cell) ? 'auto' : undefined);
+        setAttribute(
+          element,
+          'dir',
+          index > 0 && rightToLeft.test(cell) ? (directionOf(cell) ?? 'auto') : undefined,
+        );
         text.draw(cell, live && column === cells.length - 1);
       });
       const group = startsGroup(index) && row.element.parentElement;

@@ -1,5 +1,7 @@
 import temml from 'temml';
 import type { Formula } from '../inline/inline.js';
+import { texAsMeant } from '../leniencies/tex.js';
+import { copyAs } from './copy-formulas.js';
 import { mathStyles } from './math.styles.js';
 
 /** A formula may not draw a rule or a space over the rest of the page. In em, then in points. */
@@ -28,12 +30,15 @@ function adoptStyles(root: ShadowRoot): void {
 
 /** Draws a formula as MathML. A faulty one shows as its source, once it is complete. */
 export function typeset(element: HTMLElement, formula: Formula, root: ShadowRoot | null): void {
-  const { tex, display, open } = formula;
-  if (root) adoptStyles(root);
+  const { tex, written, display, open } = formula;
+  if (root) {
+    adoptStyles(root);
+    copyAs(element, written, root);
+  }
   const scratch = document.createElement('span');
   try {
     const options = { displayMode: display, throwOnError: true, maxSize: MAX_SIZE };
-    temml.render(open ? completed(tex) : tex, scratch, options);
+    temml.render(texAsMeant(open ? completed(tex) : tex), scratch, options);
     scratch.firstElementChild?.setAttribute('alttext', tex);
     element.replaceChildren(...scratch.childNodes);
   } catch {

@@ -21,6 +21,8 @@ export interface Picture {
 export interface Formula {
   type: 'formula';
   tex: string;
+  /** With its delimiters, as a copy of it should read. */
+  written: string;
   display: boolean;
   /** Whether its closing delimiter has yet to come. */
   open: boolean;

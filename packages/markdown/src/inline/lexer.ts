@@ -1,5 +1,6 @@
 import { Lexer, Tokenizer, type Hooks, type Links, type Token, type Tokens } from 'marked';
-import { CJK, cjk } from './characters.js';
+import { facesItsPunctuation, mayJoinEmphasis } from '../leniencies/spans.js';
+import { CJK } from './characters.js';
 
 const LETTER = '[^\\s\\p{P}\\p{S}]';
 const MARK = '(?![*~])[\\p{P}\\p{S}]';
@@ -11,23 +12,28 @@ const oneSidedDelimiter = new RegExp(
 const endOfAddress = new RegExp(`(?=[${CJK}])\\p{P}|(?<=[a-z\\d])[${CJK}]|[“”]`, 'iu');
 
 /**
- * CJK text has no spaces around emphasis, so there such a delimiter must face both ways. marked
- * looks for closers in a masked copy of the source, in which the punctuation can pose as a letter.
+ * Lets such a delimiter face both ways where `facesItsPunctuation` says so. marked looks for closers
+ * in a masked copy of the source, in which the punctuation can pose as a letter.
  */
-function maskCjkPunctuation(masked: string): string {
-  if (!cjk.test(masked)) return masked;
+function maskPunctuation(masked: string): string {
+  if (!mayJoinEmphasis.test(masked)) return masked;
   return masked.replace(oneSidedDelimiter, (match, ...groups: (string | undefined)[]) => {
     const [markBefore, closer, letterAfter, letterBefore, opener, markAfter] = groups;
-    const mark = markBefore ?? markAfter ?? '';
-    if (!cjk.test(mark + (letterAfter ?? letterBefore))) return match;
+    const [run = '', mark = '', letter = ''] = closer
+      ? [closer, markBefore, letterAfter]
+      : [opener, markAfter, letterBefore];
+    if (!facesItsPunctuation(run, mark, letter, !closer)) return match;
     const letters = 'a'.repeat(mark.length);
-    return closer ? letters + closer : opener + letters;
+    return closer ? letters + run : run + letters;
   });
 }
 
 /** The same for openers, which marked judges by the character before them. */
-const beforeOpener = (source: string, before: string): string =>
-  source[0] !== '_' && !/[*~]/.test(before) && cjk.test(before + source.slice(0, 4)) ? ' ' : before;
+function beforeOpener(source: string, before: string): string {
+  if (source[0] === '_' || !/[^\s*~]/.test(before)) return before;
+  const [, run = '', next = ''] = /^([*~]+)(.?)/u.exec(source) ?? [];
+  return facesItsPunctuation(run, next, before, true) ? ' ' : before;
+}
 
 class InlineTokenizer extends Tokenizer {
   override emStrong(
@@ -72,7 +78,7 @@ export function lexInline(source: string, links: Links, onLabel: (label: string)
   lexer ??= new Lexer({
     gfm: true,
     tokenizer: new InlineTokenizer(),
-    hooks: { emStrongMask: maskCjkPunctuation } as Hooks,
+    hooks: { emStrongMask: maskPunctuation } as Hooks,
   });
   lexer.tokens.links = links;
   watchedLinks = new Proxy(links, {

@@ -1,5 +1,6 @@
 import type { Links, MarkedToken, Tokens } from 'marked';
 import { footnoteKey } from '../definitions.js';
+import { spansAsMeant } from '../leniencies/spans.js';
 import { limits } from '../limits.js';
 import { END } from './characters.js';
 import { decodeEntities } from './entities.js';
@@ -32,7 +33,7 @@ export interface InlineOptions {
   onLabel(label: string): void;
 }
 
-const mayHoldSyntax = /[\\`*_~[<&$@\n]|:\/\/|www\.|!$/;
+const mayHoldSyntax = /[\\`*_~[<&$@\n\ue200-\ue206]|:\/\/|www\.|!$/;
 
 /** An atom passes through marked as a tag, because no emphasis or link starts or ends inside one. */
 const placeholderFor = (index: number): string => `<x y="\ufdd0${index}">`;
@@ -42,7 +43,8 @@ const placeholders = /<x y="\ufdd0(\d+)">/g;
 export function parseInline(written: string, options: InlineOptions): Inline[] {
   const isPlain = written.length > limits.run || !mayHoldSyntax.test(written);
   if (isPlain) return written ? [written] : [];
-  const source = options.live ? withoutAmbiguousEnd(written) : written;
+  const meant = spansAsMeant(written, options.live);
+  const source = options.live ? withoutAmbiguousEnd(meant) : meant;
   const scan = scanInline(source, options.live);
   if (scan.isTooDeep) return [written];
 
@@ -63,8 +65,13 @@ export function parseInline(written: string, options: InlineOptions): Inline[] {
   return new NodeBuilder(source, atoms, options).build(tokens);
 }
 
+const endsLine = (node: Inline | undefined): boolean =>
+  typeof node === 'object' && (node.type === 'br' || (node.type === 'formula' && node.display));
+
 function append(nodes: Inline[], node: Inline): void {
   const last = nodes.at(-1);
+  // A line feed shows as a line break, and after these two the line has ended already.
+  if (typeof node === 'string' && endsLine(last)) node = node.replace(/^ *\n/, ' ');
   if (typeof node === 'string' && typeof last === 'string') nodes[nodes.length - 1] = last + node;
   else if (node) nodes.push(node);
 }

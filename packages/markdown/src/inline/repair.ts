@@ -1,4 +1,5 @@
 import { afterDefinitions } from '../definitions.js';
+import { fenceAfterText } from '../leniencies/fences.js';
 import { END } from './characters.js';
 import type { Atom, Opener, Scan } from './scan.js';
 import { isHalfTag } from './tags.js';
@@ -8,18 +9,27 @@ const LONGEST_LABEL = 200;
 const LONGEST_HELD = 50;
 
 const halfEntity = /&(?:#[xX]?[\da-fA-F]{0,7}|[a-z][a-z\d]{0,9})?$/;
+const halfEnvironment = /(?<=^|\n)\\(?:b|be|beg|begi|begin(?:\{[\w*]*)?)$/;
 const halfFootnoteMark = /\[\^[^\s[\]]*$/;
 const trailingMarks = /(?:[*_~`$[]|\\\[?|(?<![^\s[])!){1,8}$/;
 const halfDefinition = /^\[[^[\]]+\]:\s*(?:\S+(?:\s+(?:"[^"]*|'[^']*|\([^)]*)?)?)?$/;
 
 /** Drops the last few characters of live text, if what comes next decides what they mean. */
 export function withoutAmbiguousEnd(source: string): string {
+  const lineStart = source.lastIndexOf('\n') + 1;
+  const fence = fenceAfterText(source.slice(lineStart));
+  if (fence) source = source.slice(0, lineStart) + fence.prose;
   let end = source.slice(-LONGEST_HELD);
   const start = source.slice(0, source.length - end.length);
   const tagAt = end.lastIndexOf('<');
   if (tagAt >= 0 && isHalfTag(end.slice(tagAt))) end = end.slice(0, tagAt);
   return (
-    start + end.replace(halfEntity, '').replace(halfFootnoteMark, '').replace(trailingMarks, '')
+    start +
+    end
+      .replace(halfEnvironment, '')
+      .replace(halfEntity, '')
+      .replace(halfFootnoteMark, '')
+      .replace(trailingMarks, '')
   );
 }
 

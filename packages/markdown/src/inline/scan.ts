@@ -1,6 +1,7 @@
+import { ENVIRONMENT, formulaAt } from '../leniencies/formulas.js';
+import { dunderAt, facesItsPunctuation } from '../leniencies/spans.js';
 import { limits } from '../limits.js';
-import { CJK, cjk, punctuation } from './characters.js';
-import { formulaAt } from './formulas.js';
+import { CJK, punctuation } from './characters.js';
 import type { Inline } from './inline.js';
 import { inlineTag } from './tags.js';
 
@@ -40,6 +41,7 @@ const PATH_START = /(?<![\w\\])(?:[A-Za-z]:|\.\.?|%\w+%|\\\\[\w.-]+)/.source;
 const syntax = new RegExp(
   [
     `${PATH_START}(?:\\\\${FILE_NAME}(?:${FOLDER_END})?)+`,
+    ENVIRONMENT,
     /`+|\*+|_+|~+|\$\$?|\\[^]|!?\[|\]|<[^\s<>][^<>]*>/.source,
     `https?://[^\\s<*~\`\\]${CJK}]*(?<!_)`,
   ].join('|'),
@@ -50,7 +52,7 @@ const ADDRESS = /\(\s*(?:<[^<>\n]*>|(?:\\.|[^\s()\\]|\([^\s()]*\))*)/.source;
 const address = new RegExp(`${ADDRESS}(?:\\s+(?:"[^"]*"|'[^']*'))?\\s*\\)`, 'y');
 const halfAddress = new RegExp(`${ADDRESS}(?:[(<][^()]*|\\s+(?:"[^"]*"?|'[^']*'?)?)?$`, 'y');
 const halfReference = /(?:\[[^[\]]{0,40})?$/y;
-const endsOperand = new RegExp(`(?![${CJK}])[\\p{L}\\d)\\]/\\\\]`, 'u');
+const endsOperand = /[\p{sc=Latn}\p{sc=Grek}\d)\]/\\]/u;
 
 function matchAt(pattern: RegExp, source: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
@@ -101,6 +103,7 @@ class Scanner implements Scan {
       case '$':
         return this.#readFormula(mark, start);
       case '\\':
+        if (mark.startsWith('\\begin')) return this.#readFormula(mark, start);
         if (mark.length > 2) break;
         return mark === '\\(' || mark === '\\[' ? this.#readFormula(mark, start) : undefined;
       case '!':
@@ -149,12 +152,14 @@ class Scanner implements Scan {
     const source = this.#source;
     const before = source[start - 1] ?? ' ';
     const after = source[this.#position] ?? ' ';
+    const name = run === '__' && dunderAt(source, start);
+    if (name) return this.#addAtom(name, start, start + name.length);
     const isProduct = run === '*' && /\d\d/.test(before + after);
     if (isProduct || run.length > limits.inlineDepth || (run[0] === '~' && run !== '~~')) {
       return this.#addAtom(run, start, this.#position);
     }
-    let canOpen = flanks(after, before);
-    let canClose = flanks(before, after);
+    let canOpen = flanks(run, after, before, true);
+    let canClose = flanks(run, before, after, false);
     if (run[0] === '_' && canOpen && canClose) {
       canOpen = punctuation.test(before);
       canClose = punctuation.test(after);
@@ -222,12 +227,12 @@ class Scanner implements Scan {
 }
 
 /** Whether a delimiter can belong to the text on its inner side. */
-function flanks(inner: string, outer: string): boolean {
+function flanks(run: string, inner: string, outer: string, opens: boolean): boolean {
   if (/\s/.test(inner)) return false;
   return (
     !punctuation.test(inner) ||
     /\s/.test(outer) ||
     punctuation.test(outer) ||
-    cjk.test(inner + outer)
+    facesItsPunctuation(run, inner, outer, opens)
   );
 }

@@ -15,6 +15,9 @@ describe('findPatches', () => {
       `1. Step\n   - Inner\n\n${prefixed('     ')}\n2. Next`,
       `- ${prefixed('  ').trimStart()}`,
       prefixed('> '),
+      `Like so:\n\n${prefixed('    ')}`,
+      `Like so:${fenced}And then more.`,
+      `1. Step\n   ${fenced}\n2. Next`,
       `\`\`\`js\nx\n\`\`\`\n${fenced}`,
     ];
     for (const answer of answers) expect(findPatches(answer), answer).to.eql([patch]);
@@ -31,7 +34,7 @@ describe('findPatches', () => {
     const answers = [
       `\`\`\`\`text\n${fenced}\n\`\`\`\``,
       `\`\`\`markdown\n\`\`\`sh\nx\n\`\`\`\n${fenced.replace(' ```\n', '')}\n\`\`\``,
-      `Like so:\n\n${prefixed('    ')}`,
+      `Like so:\n\n    code\n${prefixed('    ')}`,
       '```diff\n-old\n+new\n```',
     ];
     for (const answer of answers) expect(findPatches(answer), answer).to.eql([]);

@@ -9,6 +9,7 @@ const bodies = fc.constantFrom(
   '--- a/f\n+++ b/f\n@@\n-One.\n+Two.',
   '--- a/g.md\n+++ b/g.md\n@@\n ```\n-a\n+\tb\n ```',
   '--- /dev/null\n+++ b/h\n@@\n+a\n\n+b',
+  '*** Begin Patch\n*** Add File: i\n+a\n*** End Patch',
   '-old\n+new',
 );
 const fences = fc
@@ -16,7 +17,7 @@ const fences = fc
     fc.constantFrom('```', '```', '````', '~~~'),
     fc.constantFrom('diff', 'diff', 'PATCH title', '', 'js'),
     bodies,
-    fc.constantFrom('$', '$', '$', '$`', ' $', '$ done', '```', ''),
+    fc.constantFrom('$', '$', '$', '$`', ' $', '$ So it ends.', '```', ''),
   )
   .map(([marks, info, body, end]) => `${marks}${info}\n${body}\n${end.replace('$', () => marks)}`);
 const within = (first: string, rest: string) => (text: string) =>
@@ -39,7 +40,7 @@ const containers = fc.constantFrom(
 const answers = fc
   .tuple(
     fc.array(fc.tuple(fences, containers, containers), { minLength: 1, maxLength: 3 }),
-    fc.constantFrom('\n', '\n\n', '\nSo:\n'),
+    fc.constantFrom('\n', '\n\n', '\nSo:\n', '\nSo:'),
     fc.constantFrom('\n', '\r\n'),
   )
   .map(([blocks, between, lineEnd]) =>

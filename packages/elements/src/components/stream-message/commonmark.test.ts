@@ -37,6 +37,14 @@ const departures = {
   'links have safe schemes': [596, 598, 599, 601],
   'bare addresses are links': [602, 608, 611, 612],
   'a star between digits multiplies': [356],
+  'a definition that nothing uses is text': [
+    204, 207, 208, 210, 317, 537, 538, 544, 545, 563, 565, 567, 571, 592,
+  ],
+  'a fence may be indented': [134],
+  'a sublist may be indented too little': [297],
+  'bold may have a space inside': [379, 391],
+  'bold may start at a quotation mark': [380],
+  'an address may hold spaces': [488],
 };
 
 /** Markup reduced to its meaning, so that wrappers, controls and white space do not count. */
@@ -50,7 +58,7 @@ function meaningOf(node: Node): string {
     return `<img ${address(node.getAttribute('src'))} ${node.getAttribute('alt')}>`;
   if (name === 'button') return `<img ${address(node.getAttribute('title'))} ${node.textContent}>`;
   const inside = [...node.childNodes].map(meaningOf).join('');
-  if (node.matches('body, .body, .group, .fence, code-block')) return inside;
+  if (node.matches('body, .body, .definition, .group, .fence, code-block')) return inside;
   if (node.matches('li > p')) return ` ${inside} `;
   const attributes = [
     node.hasAttribute('href') && address(node.getAttribute('href')),

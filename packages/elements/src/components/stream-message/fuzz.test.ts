@@ -38,7 +38,9 @@ describe('stream-message on generated documents', () => {
     fc.assert(
       fc.asyncProperty(documents, cuts(9), fc.nat(), async (document, sizes, cut) => {
         // A formula that does not parse yet keeps its last good form, which depends on the way there.
-        const text = document.replace(/\$|\\[([]/g, '').slice(0, cut % (document.length + 1));
+        const text = document
+          .replace(/\$|\\[([]|\\begin|math/g, '')
+          .slice(0, cut % (document.length + 1));
         const message = await live('');
         await feed(message, text, sizes);
         await expectSame(message, await live(text));

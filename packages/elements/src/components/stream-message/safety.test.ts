@@ -85,6 +85,12 @@ describe('stream-message with untrusted text', () => {
       'nested lists': '- '.repeat(20_000),
       'nested emphasis': `${'*a '.repeat(10_000)}b${' a*'.repeat(10_000)}`,
       'nested tags': '<details><sub>'.repeat(5000),
+      'half-closed bold': '**a, '.repeat(20_000),
+      'brackets that are no address': '[a](b c) '.repeat(10_000),
+      'padded dollar signs': '$ and '.repeat(20_000),
+      'unclosed environments': '\\begin{align} and then '.repeat(5000),
+      'names with double underscores': '__init__ '.repeat(10_000),
+      'unused definitions': '[a]: /a/long/path\n'.repeat(2000),
       'a wide table': `${'|a'.repeat(1000)}\n${'|-'.repeat(1000)}\n${'b\n'.repeat(1000)}`,
     };
     for (const [name, flood] of Object.entries(floods)) {

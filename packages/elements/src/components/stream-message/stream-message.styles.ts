@@ -12,6 +12,15 @@ export const streamMessageStyles = css`
     overflow-wrap: break-word;
   }
 
+  .body {
+    white-space: var(--_line-feeds, pre-line);
+  }
+
+  .fence,
+  .formula {
+    white-space: normal;
+  }
+
   .group,
   .run,
   .many {
@@ -63,6 +72,12 @@ export const streamMessageStyles = css`
 
   :is(.body, blockquote) > :first-child,
   li > :is(h1, h2, h3, h4, h5, h6):first-child {
+    margin-block-start: 0;
+  }
+
+  .definition:first-child > p,
+  .definition:first-child:empty + *,
+  .definition:not(:empty) + .definition > p {
     margin-block-start: 0;
   }
 
@@ -146,6 +161,37 @@ export const streamMessageStyles = css`
     color: ${token.textMuted};
   }
 
+  blockquote[role='note'] {
+    border-color: var(--_alert);
+    color: inherit;
+  }
+
+  /* The title is the element's name, which a screen reader says already. */
+  blockquote[role='note']::before {
+    content: attr(aria-label);
+    content: attr(aria-label) / '';
+    display: block;
+    margin-block-end: 2px;
+    color: var(--_alert);
+    font-weight: 600;
+  }
+
+  blockquote.note {
+    --_alert: ${token.accent};
+  }
+  .tip {
+    --_alert: ${token.success};
+  }
+  .important {
+    --_alert: ${token.codeKeyword};
+  }
+  .warning {
+    --_alert: ${token.warning};
+  }
+  .caution {
+    --_alert: ${token.danger};
+  }
+
   hr {
     margin: 18px 0 0;
     padding-block-end: 6px;
@@ -208,13 +254,13 @@ export const streamMessageStyles = css`
   }
 
   .mark,
-  .note {
+  a.note {
     padding-inline: 1px;
     font-weight: 600;
     text-decoration: none;
   }
 
-  .note {
+  a.note {
     margin-inline-end: 0.5em;
   }
 
@@ -247,5 +293,16 @@ export const streamMessageStyles = css`
     padding-block: 6px;
     overflow: auto hidden;
     text-align: center;
+  }
+
+  @media print {
+    .table {
+      overflow: visible;
+      overflow-wrap: anywhere;
+    }
+
+    .run {
+      display: inline;
+    }
   }
 `;

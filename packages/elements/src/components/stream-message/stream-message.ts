@@ -4,6 +4,7 @@ import { ContainerView, createElement, Drawing, MarkdownStream } from '#markdown
 import { GrowingText } from '../code-block/growing-text.js';
 import { offerLink } from '../../events.js';
 import { StringsController } from '../../i18n/strings-controller.js';
+import { drawForPrint } from '../../controllers/print-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { standInStyles } from '../code-block/stand-in.styles.js';
 import { fenceTarget } from './fence-targets.js';
@@ -49,6 +50,9 @@ export class StreamMessage extends LitElement {
   /** Lines shown before a fence folds. `0` never folds. */
   @property({ type: Number, attribute: 'fold-code' }) foldCode = 8;
 
+  /** Joins the lines of a paragraph, as CommonMark does. The attribute works on any element of ours around it too. */
+  @property({ type: Boolean, attribute: 'join-lines', reflect: true }) joinLines = false;
+
   readonly #strings = new StringsController(this);
   readonly #source = new GrowingText();
   #stream = new MarkdownStream();
@@ -66,6 +70,14 @@ export class StreamMessage extends LitElement {
     this.#source.append(delta);
     this.#hasNewText = true;
     this.requestUpdate();
+  }
+
+  /** @internal */
+  [drawForPrint](): void {
+    do {
+      this.appendText('');
+      this.performUpdate();
+    } while (this.#backlog);
   }
 
   override connectedCallback(): void {
@@ -118,6 +130,7 @@ export class StreamMessage extends LitElement {
     );
     this.#view.draw(tree);
     if (mayAffectLinks) for (const dependent of drawing.dependents) dependent.refresh();
+    drawing.uses.tellWatchers();
     if (changed.has('foldCode')) for (const fence of drawing.fences) fence.redraw();
     // An update that nothing here asked for comes from a change of language.
     if (!this.#hasNewText && !changed.has('text')) drawing.relabel();

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, it } from 'node:test';
 import { MarkdownStream } from '../markdown-stream.js';
 import { isContainer } from './block.js';
-import { closesInCommonMark, FenceTracker } from './fences.js';
+import { FenceTracker } from './fence-tracker.js';
 
 function endsInFence(text: string) {
   const stream = new MarkdownStream();
@@ -14,7 +14,20 @@ function endsInFence(text: string) {
 }
 
 const lines = fc.array(
-  fc.constantFrom('```', '````', '~~~', '```js', '```diff', '```markdown', ' ```', 'a', '``` `'),
+  fc.constantFrom(
+    '```',
+    '````',
+    '~~~',
+    '```js',
+    '```diff',
+    '```markdown',
+    ' ```',
+    'a',
+    '``` `',
+    'a;```',
+    '```So it ends.',
+    'Run:```sh\nls',
+  ),
   { minLength: 1, maxLength: 8 },
 );
 const containers = fc.constantFrom(['', ''], ['> ', '> '], ['1. ', '   '], ['> - ', '>   ']);
@@ -22,7 +35,9 @@ const containers = fc.constantFrom(['', ''], ['> ', '> '], ['1. ', '   '], ['> -
 describe('FenceTracker', () => {
   it('agrees with the parser on whether a text ends inside a fence', () => {
     const property = fc.property(lines, containers, fc.boolean(), (all, [first, rest], isCrlf) => {
-      const text = [`${first}Text`, ...all.map((line) => rest + line)].join(isCrlf ? '\r\n' : '\n');
+      const text = [`${first}Text`, ...all.map((line) => line.replace(/^/gm, rest))]
+        .join('\n')
+        .replaceAll('\n', isCrlf ? '\r\n' : '\n');
       const tracker = new FenceTracker();
       for (const character of text) tracker.write(character);
       expect(tracker.open !== undefined, text).to.equal(endsInFence(text));
@@ -31,8 +46,8 @@ describe('FenceTracker', () => {
   });
 
   it('gives what it takes to close a fence for a reader of CommonMark', () => {
-    const tracker = new FenceTracker(closesInCommonMark);
+    const tracker = new FenceTracker({ strict: true });
     tracker.write('```markdown\n```js\n```\n> 1. ~~~~sh\n>    ls');
-    expect(tracker.open.margin + tracker.open.fence).to.equal('>    ~~~~');
+    expect(tracker.open.prefix + tracker.open.fence).to.equal('>    ~~~~');
   });
 });
