@@ -16,7 +16,7 @@ const allowedImports = {
   sources: ['protocols', 'transports'],
   hub: ['core'],
   patch: ['core', 'markdown'],
-  elements: ['core', 'transports', 'hub', 'markdown', 'patch'],
+  elements: ['core', 'transports', 'hub', 'hub', 'markdown', 'patch'],
   react: ['core', 'elements'],
   agent: forHosts,
   daemon: [...forHosts, 'agent'],

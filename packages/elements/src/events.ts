@@ -104,6 +104,17 @@ export class PauseEvent extends Event {
   }
 }
 
+/** The user went to another chat. */
+export class SessionEvent extends Event {
+  constructor(
+    readonly id: string,
+    /** They deleted the current chat or undid that, and are still at work in the list. */
+    readonly followsDeletion = false,
+  ) {
+    super('lt-session', { bubbles: true, composed: true });
+  }
+}
+
 /** The reader took a file or a hunk of a diff in or out. */
 export class ExcludeEvent extends Event {
   constructor(readonly excluded: readonly PatchPart[]) {
@@ -128,6 +139,7 @@ declare global {
     'lt-link': LinkEvent;
     'lt-toggle': DisclosureEvent;
     'lt-pause': PauseEvent;
+    'lt-session': SessionEvent;
     'lt-exclude': ExcludeEvent;
     'lt-return': ReturnEvent;
   }

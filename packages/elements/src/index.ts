@@ -1,4 +1,5 @@
 export { AgentChat } from './components/agent-chat/agent-chat.js';
+export { AgentDock } from './components/agent-dock/agent-dock.js';
 export { AgentSession } from './components/agent-session/agent-session.js';
 export { ApprovalCard } from './components/approval-card/approval-card.js';
 export { ChatMessage } from './components/chat-message/chat-message.js';
@@ -9,6 +10,7 @@ export { DiffPanel } from './components/diff-panel/diff-panel.js';
 export { PatchReview } from './components/patch-review/patch-review.js';
 export { PromptComposer } from './components/prompt-composer/prompt-composer.js';
 export { PromptQueue } from './components/prompt-queue/prompt-queue.js';
+export { SessionList, type SessionAction } from './components/session-list/session-list.js';
 export { SessionSettings } from './components/session-settings/session-settings.js';
 export { StopButton } from './components/stop-button/stop-button.js';
 export { StreamMessage } from './components/stream-message/stream-message.js';
@@ -42,6 +44,7 @@ export {
   PauseEvent,
   ReturnEvent,
   SendEvent,
+  SessionEvent,
   StopEvent,
 } from './events.js';
 export type { ToolCall } from './components/tool-row/describe.js';

@@ -3,6 +3,7 @@ export { type ResumableHost } from './client-host.js';
 export { createHub, type Hub, type HubOptions } from './hub.js';
 export { memoryStore } from './memory-store.js';
 export { type EngineFactory } from './open-session.js';
+export { SessionIndex } from './session-index.js';
 export {
   foldForSearch,
   type LogPage,

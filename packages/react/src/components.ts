@@ -6,10 +6,11 @@ import { wrap, type Wrapper } from './wrap.js';
 
 type Intent = 'onSend' | 'onStop' | 'onAnswer' | 'onCommand' | 'onFeedback' | 'onLink';
 
-export const AgentChat: Wrapper<kit.AgentChat, Intent | 'onPause'> = wrap(
+export const AgentChat: Wrapper<kit.AgentChat, Intent | 'onPause' | 'onSession'> = wrap(
   'agent-chat',
   kit.AgentChat,
 );
+export const AgentDock: Wrapper<kit.AgentDock, 'onToggle'> = wrap('agent-dock', kit.AgentDock);
 export const AgentSession: Wrapper<kit.AgentSession, Intent | 'onPause'> = wrap(
   'agent-session',
   kit.AgentSession,
@@ -43,6 +44,10 @@ export const PromptComposer: Wrapper<kit.PromptComposer, 'onSend' | 'onStop' | '
 export const PromptQueue: Wrapper<kit.PromptQueue, 'onCommand' | 'onReturn'> = wrap(
   'prompt-queue',
   kit.PromptQueue,
+);
+export const SessionList: Wrapper<kit.SessionList, 'onSession'> = wrap(
+  'session-list',
+  kit.SessionList,
 );
 export const SessionSettings: Wrapper<kit.SessionSettings, 'onCommand'> = wrap(
   'session-settings',

@@ -2,6 +2,7 @@
 
 export {
   AgentChat,
+  AgentDock,
   AgentSession,
   ApprovalCard,
   ChatMessage,
@@ -12,6 +13,7 @@ export {
   PatchReview,
   PromptComposer,
   PromptQueue,
+  SessionList,
   SessionSettings,
   StopButton,
   StreamMessage,

@@ -22,6 +22,7 @@ interface Listeners {
   onFeedback?: (event: kit.FeedbackEvent) => void;
   onLink?: (event: kit.LinkEvent) => void;
   onPause?: (event: kit.PauseEvent) => void;
+  onSession?: (event: kit.SessionEvent) => void;
   onToggle?: (event: kit.DisclosureEvent) => void;
   onExclude?: (event: kit.ExcludeEvent) => void;
   onReturn?: (event: kit.ReturnEvent) => void;
@@ -35,6 +36,7 @@ const eventTypes: Record<keyof Listeners, string> = {
   onFeedback: 'lt-feedback',
   onLink: 'lt-link',
   onPause: 'lt-pause',
+  onSession: 'lt-session',
   onToggle: 'lt-toggle',
   onExclude: 'lt-exclude',
   onReturn: 'lt-return',

@@ -7,19 +7,19 @@ import {
   type SessionDirectory,
   type SessionSummary,
 } from '#core';
-import { SessionList } from './session-list.js';
+import { SessionIndex } from '#hub';
 
 export type LoopSummary = SessionSummary & { readonly loop: Loop };
 
 /** The host's background loops. Each is a session of its own that no pane shows. */
 export class Loops {
   readonly #directory: SessionDirectory;
-  readonly #list: SessionList;
+  readonly #list: SessionIndex;
   readonly #asking = new Map<string, Session>();
 
   constructor(directory: SessionDirectory, onChange: () => void) {
     this.#directory = directory;
-    this.#list = new SessionList(directory, { loops: true, limit: 1000 }, () => {
+    this.#list = new SessionIndex(directory, { loops: true, limit: 1000 }, () => {
       this.#followApprovals();
       onChange();
     });

@@ -1,11 +1,11 @@
 import { describeError } from '#core';
+import { SessionIndex } from '#hub';
 import type { Backend } from '../backend.js';
 import type { WorkbenchCommand } from '../commands/command.js';
 import { Loops } from './loops.js';
 import { Pane } from './pane.js';
 import { loadPreferences, savePreferences, type Preferences } from './preferences.js';
 import { load, save } from './saved.js';
-import { SessionList } from './session-list.js';
 
 export const mostPanes = 4;
 
@@ -14,7 +14,7 @@ export class Workbench {
   readonly backend: Backend;
   /** Each name once, in lower case. Of two commands with one name, the later counts. */
   readonly commands: readonly WorkbenchCommand[];
-  readonly sessions: SessionList;
+  readonly sessions: SessionIndex;
   readonly loops: Loops;
   readonly changed: () => void;
   panes: readonly Pane[] = [];
@@ -33,7 +33,7 @@ export class Workbench {
     }));
     this.commands = [...new Map(named.map((command) => [command.name, command])).values()];
     this.changed = onChange;
-    this.sessions = new SessionList(backend.sessions, { loops: false }, onChange);
+    this.sessions = new SessionIndex(backend.sessions, { loops: false }, onChange);
     this.loops = new Loops(backend.sessions, onChange);
     backend.sessions.changes.subscribe((change) => {
       const pane = change.type === 'removed' && this.#paneOf(change.id);

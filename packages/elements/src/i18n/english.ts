@@ -1,10 +1,17 @@
 import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
+import { historyStrings } from './history.js';
 import { markdownStrings } from './markdown.js';
 import { productStrings } from './product.js';
 import type { RequiredKey } from './required-keys.js';
 
-export const english = { ...chatStrings, ...productStrings, ...markdownStrings, ...diffStrings };
+export const english = {
+  ...chatStrings,
+  ...productStrings,
+  ...markdownStrings,
+  ...diffStrings,
+  ...historyStrings,
+};
 
 export type StringKey = keyof typeof english;
 

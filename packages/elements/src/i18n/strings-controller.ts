@@ -1,10 +1,19 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { english, type Phrase, type StringKey } from './english.js';
+import { chatStrings } from './chat.js';
+import { diffStrings } from './diff.js';
+import type { Phrase, StringKey } from './english.js';
 import { languageOf, onLanguageChange, phraseFor } from './languages.js';
+import { markdownStrings } from './markdown.js';
+import { productStrings } from './product.js';
 
 export type { StringKey };
 
 type Values = Record<string, string | number>;
+
+type Table = Partial<Record<StringKey, Phrase>>;
+
+/** The English that has loaded. An element that loads late may bring its own. */
+const english: Table = { ...chatStrings, ...productStrings, ...markdownStrings, ...diffStrings };
 
 // Making an `Intl` object costs far more than using one.
 const numberFormats = new Map<string, Intl.NumberFormat>();
@@ -28,7 +37,7 @@ function formatNumber(
 /** One of the kit's texts in a language, or else in English, with its placeholders filled in. */
 export function translate(locale: string, key: StringKey, values: Values = {}): string {
   const translated = phraseFor(locale, key);
-  const phrase: Phrase = translated ?? phraseFor('en', key) ?? english[key];
+  const phrase: Phrase = translated ?? phraseFor('en', key) ?? english[key] ?? key;
   const language = translated ? locale : 'en';
   const category = (): Intl.LDMLPluralRule =>
     cached(pluralRules, language, () => new Intl.PluralRules(language)).select(
@@ -47,7 +56,8 @@ export class StringsController implements ReactiveController {
   #locale: string | undefined;
   #stopListening: (() => void) | undefined;
 
-  constructor(host: ReactiveControllerHost & HTMLElement) {
+  constructor(host: ReactiveControllerHost & HTMLElement, ownEnglish?: Table) {
+    Object.assign(english, ownEnglish);
     this.#host = host;
     host.addController(this);
   }

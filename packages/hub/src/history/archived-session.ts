@@ -86,7 +86,7 @@ export class ArchivedSession {
     );
     const { signal } = this.#closing;
     globalThis.addEventListener?.('pagehide', () => this.#saver.keepUnsaved(), { signal });
-    if (info) this.#show({ ...emptyConversation, info });
+    if (info && !this.#saver.hasUnsaved) this.#show({ ...emptyConversation, info });
     else this.refresh(true);
   }
 

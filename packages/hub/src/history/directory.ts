@@ -35,6 +35,8 @@ export interface DirectoryOptions extends Pick<
 }
 
 export interface ArchiveDirectory extends SessionDirectory {
+  /** The archive's. */
+  readonly name: string | undefined;
   /** Interrupts every run of this tab, and saves it. */
   close(): Promise<void>;
 }
@@ -63,6 +65,7 @@ async function inArchive<Result>(work: () => Promise<Result>): Promise<Result> {
 
 class PageDirectory implements ArchiveDirectory {
   readonly changes = new Subject<DirectoryChange>();
+  readonly name: string | undefined;
   readonly #archive: Archive;
   readonly #tabs: Tabs;
   readonly #setting: SessionSetting;
@@ -73,6 +76,7 @@ class PageDirectory implements ArchiveDirectory {
   readonly #summaries = new Map<string, SessionSummary>();
 
   constructor({ archive, info = {}, rejoin, ...engine }: DirectoryOptions) {
+    this.name = archive.name;
     this.#archive = archive;
     const tabs = (this.#tabs = new Tabs(archive.name ?? ''));
     const picksUp = (rejoin ?? 'rejoins' in engine.runner) ? 'all' : 'waiting';

@@ -42,6 +42,15 @@ export class Saver {
     return !this.#isChanged && !this.#saving;
   }
 
+  /** This tab was reloaded with changes that the archive may lack, even the whole session. */
+  get hasUnsaved(): boolean {
+    try {
+      return sessionStorage.getItem(this.#key) !== null;
+    } catch {
+      return false;
+    }
+  }
+
   /** What is stored, with whatever this tab had not saved when it was reloaded. */
   async load(): Promise<SavedSession | undefined> {
     const stored = (this.stored = await this.#read());

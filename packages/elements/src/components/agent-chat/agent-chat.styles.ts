@@ -19,12 +19,36 @@ export const agentChatStyles = css`
   .frame {
     display: flex;
     flex: auto;
-    flex-direction: column;
     block-size: 36rem;
     min-block-size: 100%;
     max-block-size: 100%;
     contain: size;
     contain-intrinsic-inline-size: min(30rem, 100vw - 2rem);
+  }
+
+  .column {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-inline-size: 0;
+  }
+
+  /* The list's room is held from the start, so that nothing shifts when it has loaded. */
+  .frame:has(> .chats) {
+    position: relative;
+    container-type: size;
+  }
+
+  .chats {
+    display: none;
+  }
+
+  @container (width >= 48rem) {
+    .chats {
+      display: block;
+      inline-size: 16rem;
+      border-inline-end: 1px solid ${token.border};
+    }
   }
 
   .header {
@@ -33,7 +57,8 @@ export const agentChatStyles = css`
     align-items: center;
     gap: 12px;
     min-block-size: 44px;
-    padding-inline: 16px 10px;
+    /* A dock puts its own button over the end. */
+    padding-inline: 16px var(--_header-end, 10px);
     border-block-end: 1px solid ${token.border};
   }
 

@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
+import type { ClientTool, SessionDirectory } from '#core';
 import { AgentSession } from '../agent-session/agent-session.js';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
@@ -43,6 +44,8 @@ import { SourceController } from './source-controller.js';
  * @fires {FeedbackEvent} lt-feedback - The user rates a reply, or takes that back. Cancelable.
  * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @fires {PauseEvent} lt-pause - The reader paused or resumed the display.
+ * @fires {SessionEvent} lt-session - The user goes to another chat of its history.
+ * @csspart list - The `session-list`, with `history` or a `directory`.
  * @csspart header - The header.
  * @csspart transcript - The `chat-transcript`.
  * @csspart dock - All that is beneath the transcript.
@@ -55,6 +58,17 @@ export class AgentChat extends AgentSession {
    * conversation, and its answer is decoded. A `ws(s)` address is a liveturn daemon.
    */
   @property() src: string | undefined;
+  /**
+   * Keeps many chats, and lists them. With an HTTP `src` they are kept in this browser, under this
+   * name if one is given. With a daemon they are the daemon's.
+   */
+  @property({ type: String }) history: string | boolean | undefined;
+  /** The chats to list and open, in place of `src`. With `history`, the element sets it. */
+  @property({ attribute: false }) directory: SessionDirectory | undefined;
+  /** The chat that is open. At first it is the one that this tab had. Clear it to start a new one. */
+  @property({ attribute: 'session-id', reflect: true }) sessionId: string | undefined;
+  /** Runs calls of tools that the backend declares, as in `createSession`. Read when a chat opens. */
+  @property({ attribute: false }) tools: Readonly<Record<string, ClientTool>> | undefined;
   /** Opens everything, and shows raw commands. */
   @property({ type: Boolean }) verbose = false;
   /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
@@ -120,13 +134,18 @@ export class AgentChat extends AgentSession {
       slot=${hasEmptyState ? 'empty' : 'unused'}
       @slotchange=${() => this.requestUpdate()}
     ></slot>`;
-    return html`<div class="frame">
+    const { history, hasHistory } = this.#source;
+    const isCovered = !!history?.isDrawerOpen;
+    const column = html`<div class="column" ?inert=${isCovered}>
       <div class="header" part="header">
+        ${history?.renderStart()}
         <slot name="header-start"></slot>
         <slot name="status"
           ><turn-status exportparts="spinner,totals,connection"></turn-status
         ></slot>
-        <span class="end">${this.#renderPause()}<slot name="header-end"></slot></span>
+        <span class="end"
+          >${this.#renderPause()}${history?.renderEnd()}<slot name="header-end"></slot
+        ></span>
       </div>
       <chat-transcript
         part="transcript"
@@ -167,6 +186,8 @@ export class AgentChat extends AgentSession {
         </slot>
       </div>
     </div>`;
+    const list = html`<div class="chats ${isCovered ? 'open' : ''}">${history?.renderList()}</div>`;
+    return html`<div class="frame">${hasHistory ? list : nothing}${column}</div>`;
   }
 
   protected override firstUpdated(): void {

@@ -1,25 +1,44 @@
-import type { ReactiveController, ReactiveElement } from 'lit';
-import { createSession, describeError, type Session } from '#core';
+import type { ReactiveController } from 'lit';
+import { createSession, describeError, type Session, type SessionDirectory } from '#core';
 import { httpRunner } from '#transports';
+import type { AgentChat } from './agent-chat.js';
+import type { ChatHistory, HistorySource } from './history.js';
 
-type Host = ReactiveElement & { src: string | undefined; session: Session | undefined };
+const isSocket = (address = ''): boolean => /^wss?:/i.test(address);
 
-const isSocket = (address: string): boolean => /^wss?:/i.test(address);
-
-/** Gives an element a session for its `src`, unless the application has given it one. */
+/**
+ * Gives an element a session for its `src`, or for the current chat of its directory, unless the
+ * application has given it one.
+ */
 export class SourceController implements ReactiveController {
-  /** Settles once the session exists, or cannot. */
-  opening: Promise<void> | undefined;
-  /** Why it could not be opened. */
-  problem: string | undefined;
+  /** Once it has loaded, for an element that has many chats. */
+  history: ChatHistory | undefined;
 
-  readonly #host: Host;
-  #address: string | undefined;
+  readonly #host: AgentChat;
+  #source: HistorySource | undefined;
   #own: Session | undefined;
+  #ownDirectory: SessionDirectory | undefined;
+  #release: (() => void) | undefined;
+  #opening: Promise<void> | undefined;
+  #problem: string | undefined;
 
-  constructor(host: Host) {
+  constructor(host: AgentChat) {
     this.#host = host;
     host.addController(this);
+  }
+
+  /** Settles once the session exists, or cannot. */
+  get opening(): Promise<void> | undefined {
+    return this.history?.opening ?? this.#opening;
+  }
+
+  /** Why it could not be opened. */
+  get problem(): string | undefined {
+    return this.#problem ?? this.history?.problem;
+  }
+
+  get hasHistory(): boolean {
+    return !!this.#source?.directory || this.#source?.name !== undefined;
   }
 
   hostConnected(): void {
@@ -27,20 +46,28 @@ export class SourceController implements ReactiveController {
   }
 
   hostUpdate(): void {
-    const { src, session, isConnected } = this.#host;
-    const address = session && session !== this.#own ? undefined : src?.trim() || undefined;
-    if (address === this.#address || !isConnected) return;
+    const { src, session, history, directory: shown, isConnected } = this.#host;
+    if (!isConnected) return;
+    const directory = shown === this.#ownDirectory ? undefined : shown;
+    const address = directory ? undefined : src?.trim() || undefined;
+    const name = history === true ? '' : history === false ? undefined : (history ?? undefined);
+    const isWanted = (!session || session === this.#own) && (address ?? directory);
+    const [now, before] = [isWanted ? { address, name, directory } : undefined, this.#source];
+    const isSame = (['address', 'name', 'directory'] as const).every(
+      (key) => now?.[key] === before?.[key],
+    );
+    if (isSame) return this.history?.follow();
     this.#close();
-    this.#address = address;
-    if (address) this.opening = this.#open(address);
+    this.#source = now;
+    if (now) this.#opening = this.#open(now);
   }
 
   hostDisconnected(): void {
     // An element that is only being moved is back by then.
     queueMicrotask(() => {
-      if (this.#host.isConnected || !this.#address) return;
-      // A daemon keeps the conversation. Otherwise it is only here, and may be shown again.
-      if (isSocket(this.#address)) this.#close();
+      if (this.#host.isConnected || !this.#source) return;
+      // A daemon or a directory keeps the conversation. Otherwise it is only here, and may be shown again.
+      if (this.hasHistory || isSocket(this.#source.address)) this.#close();
       else void this.#own?.stop();
     });
   }
@@ -51,25 +78,45 @@ export class SourceController implements ReactiveController {
     this.#host.requestUpdate();
   };
 
-  async #open(address: string): Promise<void> {
+  async #open(source: HistorySource): Promise<void> {
+    const host = this.#host;
+    const { address = '' } = source;
     try {
-      const daemon = isSocket(address) && (await import('#transports/daemon/client.js'));
-      if (address !== this.#address || this.#own) return;
-      this.#host.session = this.#own = createSession(
-        daemon ? { host: daemon.daemonHost(address) } : { runner: httpRunner(address) },
-      );
+      if (this.hasHistory) {
+        const { ChatHistory, directoryFor } = await import('./history.js');
+        const [directory, release] = await directoryFor(source);
+        if (source !== this.#source) return release();
+        this.#release = release;
+        if (!source.directory) host.directory = this.#ownDirectory = directory;
+        this.history = new ChatHistory(
+          host,
+          directory,
+          (session) => (host.session = this.#own = session),
+        );
+      } else {
+        const daemon = isSocket(address) && (await import('#transports/daemon/client.js'));
+        if (source !== this.#source) return;
+        host.session = this.#own = createSession({
+          tools: host.tools,
+          ...(daemon ? { host: daemon.daemonHost(address) } : { runner: httpRunner(address) }),
+        });
+      }
     } catch (error) {
       // What follows the path may hold a secret.
-      if (address === this.#address)
-        this.problem = `${address.split(/[?#]/)[0]}: ${describeError(error).message}`;
+      const where = address && `${address.split(/[?#]/)[0]}: `;
+      if (source === this.#source) this.#problem = where + describeError(error).message;
     }
-    this.#host.requestUpdate();
-    await this.#host.updateComplete;
+    host.requestUpdate();
+    await (this.history?.opening ?? host.updateComplete);
   }
 
   #close(): void {
-    this.#own?.close();
-    if (this.#host.session === this.#own) this.#host.session = undefined;
-    this.#address = this.#own = this.opening = this.problem = undefined;
+    const host = this.#host;
+    (this.history ?? this.#own)?.close();
+    this.#release?.();
+    if (host.session === this.#own) host.session = undefined;
+    if (host.directory === this.#ownDirectory) host.directory = undefined;
+    this.#source = this.#own = this.#ownDirectory = this.#release = undefined;
+    this.history = this.#opening = this.#problem = undefined;
   }
 }
