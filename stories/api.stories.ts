@@ -21,6 +21,7 @@ export const ChatMessage = tables('chat-message');
 export const ChatTranscript = tables('chat-transcript');
 export const CodeBlock = tables('code-block');
 export const DiffPanel = tables('diff-panel');
+export const FormCard = tables('form-card');
 export const PatchReview = tables('patch-review');
 export const PromptComposer = tables('prompt-composer');
 export const StopButton = tables('stop-button');

@@ -125,6 +125,23 @@ export function hostContract(it, connect: () => [SessionDirectory, SessionDirect
   );
 
   check(
+    'keeps a form for a later tab, checks its answer, and takes it once',
+    async ({ session, now, join }) => {
+      await session.send('Ask me with a form');
+      const { id } = await until(() => now().asks[0]);
+      const later = await join();
+      expect(later.state.conversation.asks[0]).to.include({ id, kind: 'form' });
+      const output = { amount: 30, people: ['Ana', 'Ben'], tip: false };
+      const wrong = await refusal(later.answer(id, { output: { ...output, amount: 'all' } }));
+      expect(wrong.message).to.include('amount');
+      await later.answer(id, { output });
+      expect((await refusal(session.answer(id, { output }))).code).to.equal('not-found');
+      await until(() => textOf(now().live).includes('15.00') || now().messages[1]);
+      expect(textOf(now().live ?? now().messages[1])).to.include('15.00');
+    },
+  );
+
+  check(
     'titles, finds, reads and deletes a session, and tells other tabs',
     async ({ id, session, now, join, otherDirectory }) => {
       const changes = [];

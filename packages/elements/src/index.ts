@@ -7,6 +7,7 @@ export { ChatTranscript } from './components/chat-transcript/chat-transcript.js'
 export { CodeBlock } from './components/code-block/code-block.js';
 export { ContextMeter } from './components/context-meter/context-meter.js';
 export { DiffPanel } from './components/diff-panel/diff-panel.js';
+export { FormCard } from './components/form-card/form-card.js';
 export { PatchReview } from './components/patch-review/patch-review.js';
 export { PromptComposer } from './components/prompt-composer/prompt-composer.js';
 export { PromptQueue } from './components/prompt-queue/prompt-queue.js';

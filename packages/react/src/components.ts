@@ -1,5 +1,6 @@
 import '#elements/define';
 import '#elements/define/context-meter';
+import '#elements/define/form-card';
 import '#elements/define/session-settings';
 import * as kit from '#elements';
 import { wrap, type Wrapper } from './wrap.js';
@@ -33,6 +34,7 @@ export const DiffPanel: Wrapper<kit.DiffPanel, 'onExclude' | 'onCommand'> = wrap
   'diff-panel',
   kit.DiffPanel,
 );
+export const FormCard: Wrapper<kit.FormCard, 'onAnswer'> = wrap('form-card', kit.FormCard);
 export const PatchReview: Wrapper<kit.PatchReview, 'onCommand'> = wrap(
   'patch-review',
   kit.PatchReview,

@@ -10,6 +10,7 @@ export {
   CodeBlock,
   ContextMeter,
   DiffPanel,
+  FormCard,
   PatchReview,
   PromptComposer,
   PromptQueue,

@@ -193,6 +193,32 @@ export const scenarios: readonly Scenario[] = [
     ],
   },
   {
+    prompt: 'Ask me with a form',
+    needs: ['ask_user'],
+    steps: [
+      () => [
+        {
+          call: 'ask_user',
+          input: {
+            question: 'Which bill shall I split?',
+            fields: [
+              { name: 'amount', type: 'number' },
+              { name: 'people', type: 'choices', options: ['Ana', 'Ben', 'Chie', 'Dara'] },
+              { name: 'tip', label: 'Add a tip of 10%', type: 'boolean' },
+            ],
+          },
+        },
+      ],
+      (stage) => {
+        const answer = outputOf(stage, 'ask_user');
+        if (!answer) return [{ say: 'You declined, so there is nothing to split.' }];
+        const { amount, people, tip } = JSON.parse(answer);
+        const share = (amount * (tip ? 1.1 : 1)) / people.length;
+        return [{ say: `That is **${share.toFixed(2)}** each for ${people.join(', ')}.` }];
+      },
+    ],
+  },
+  {
     prompt: 'Remember something',
     needs: ['mem'],
     steps: [

@@ -301,7 +301,8 @@ describe('the demo', () => {
   it('plays every scenario that it offers, with each tool call succeeding', async () => {
     const { engine, send } = await open(demo);
     await engine.dispatch({ type: 'patch.allow-all', allowed: true });
-    for (const prompt of demoWelcome({ missingTools: ['exec', 'fetch'] }).suggestions!) {
+    for (const prompt of demoWelcome({ missingTools: ['exec', 'fetch', 'ask_user'] })
+      .suggestions!) {
       const reply = await send(prompt);
       expect(reply.outcome, prompt).to.equal(prompt === 'Fail halfway' ? 'failed' : 'done');
       expect(

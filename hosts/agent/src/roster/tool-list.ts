@@ -2,6 +2,7 @@
 import type { Runner } from '#core';
 import type { ReviewingEngine, Workspace } from '#patch';
 import { blankOut } from '../secrets.js';
+import { askUserTool } from '../tools/ask-user.js';
 import { memoryTool, type MemoryEdit } from '../tools/memory.js';
 import { planTool } from '../tools/plan.js';
 import { readingTools } from '../tools/reading.js';
@@ -50,6 +51,7 @@ export const builtInTools: readonly ToolSource[] = [
       : [],
   ({ memory }) => memoryTool(memory),
   planTool,
+  askUserTool,
 ];
 
 /** Makes the tools of a list. One that repeats a name takes the earlier one's place. */

@@ -22,6 +22,7 @@ export const chatStrings = {
   replyInterrupted: 'Reply interrupted.',
   replyFailed: 'Reply failed: {reason}',
   approvalAsked: 'Approval needed: {subject}',
+  answerAsked: 'Waiting for you: {subject}',
 
   // Messages
   copy: 'Copy message',
@@ -88,6 +89,16 @@ export const chatStrings = {
   allowAlways: 'Always allow',
   rejectOnce: 'Reject',
   rejectAlways: 'Always reject',
+  waitingForYou: 'Waiting for you',
+  formSubmit: 'Submit',
+  formDecline: 'Decline',
+  formAnswer: 'Answer',
+  formRequired: 'This is required.',
+  formMismatch: 'This is not in the expected format.',
+  formTooShort: 'Use at least {count} characters.',
+  formTooLong: 'Use at most {count} characters.',
+  formTooFew: 'Choose at least {count}.',
+  formTooMany: 'Choose at most {count}.',
 
   // Status
   waiting: 'thinking…',

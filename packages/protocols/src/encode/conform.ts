@@ -4,7 +4,7 @@ import { errorOf } from '../decode/errors.js';
 import { isObject, object, type Fields } from '../json.js';
 
 /** Fields that hold an application's own values, where null means null. */
-const opaqueFields = /^(input|output|data|state|native|parentId|before|after|conversation)$/;
+const opaqueFields = /^(input|output|data|state|schema|native|parentId|before|after|conversation)$/;
 const textFields = /^(delta|text|name|title|id|callId|partId|parentCallId|key|url|model)$/;
 
 /** What a required field becomes when the backend had nothing for it. */

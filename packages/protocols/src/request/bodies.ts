@@ -14,7 +14,7 @@ const autoBody = (turn: Turn): Fields => ({
   ...promptFields(turn),
   model: turn.request.info.model,
   stream: true,
-  messages: turn.request.messages.flatMap((message) => {
+  messages: [...turn.request.messages, ...(turn.reply ? [turn.reply] : [])].flatMap((message) => {
     const uiMessage = toUiMessage(message);
     return uiMessage ? { ...uiMessage, content: contentOf(message) } : [];
   }),

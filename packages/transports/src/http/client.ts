@@ -18,6 +18,12 @@ async function refusesExtraFields(response: Response): Promise<boolean> {
   return complaint.test(text) && fields.test(text);
 }
 
+/** For a backend that has asked in our own events. Other protocols' bodies carry their own answers. */
+const answersOf = ({ reply, decisions }: Turn): Fields[] | undefined =>
+  reply?.native?.liveturn?.takesAnswers
+    ? decisions?.map(({ ask, answer }) => ({ askId: ask.id, callId: ask.callId, ...answer }))
+    : undefined;
+
 /** The requests of one runner. It remembers which body a strict server accepted. */
 export class HttpClient {
   readonly #options: HttpRunnerOptions;
@@ -38,7 +44,8 @@ export class HttpClient {
     let backend = chosen === 'auto' ? (this.#accepted ?? likely) : chosen;
     const untried = backend === 'auto' ? [...exactBackends] : [];
     for (;;) {
-      const response = await this.#negotiate(bodies[backend](turn), turn.request, context, signal);
+      const fields = { ...bodies[backend](turn), answers: answersOf(turn) };
+      const response = await this.#negotiate(fields, turn.request, context, signal);
       const next = untried.shift();
       if (response.ok && likely === 'auto' && backend !== 'auto') this.#accepted = backend;
       if (!next || !(await refusesExtraFields(response))) return response;

@@ -119,7 +119,8 @@ class HttpRun {
 
   /** The backend's protocol, as far as the reply shows it. */
   get #backend(): Backend {
-    return speakerOf(this.#context.reply()) ?? 'openai';
+    const reply = this.#context.reply();
+    return speakerOf(reply) ?? (reply?.native?.liveturn?.takesAnswers ? 'auto' : 'openai');
   }
 
   get #tools(): readonly ToolDefinition[] {
@@ -255,6 +256,8 @@ class HttpRun {
       const result =
         answer.error === undefined ? { output: answer.output } : { error: answer.error };
       this.#emit({ type: 'tool.end', callId: ask.callId, ...result });
+    } else if (ask.kind === 'form' && ask.callId !== undefined && !answer.approved) {
+      this.#emit({ type: 'tool.end', callId: ask.callId, state: 'denied' });
     }
   }
 

@@ -169,7 +169,7 @@ export class AgentChat extends AgentSession {
         <div class="decisions">
           <patch-review exportparts="review-card,allow-all"></patch-review>
           <approval-card
-            exportparts="approval,button"
+            exportparts="approval,form,field,control,button"
             @lt-answer=${this.#returnFocus}
           ></approval-card>
         </div>

@@ -2,17 +2,18 @@ import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { Answer, ApprovalAsk, ApprovalOption, Session, SessionState } from '#core';
+import type { Answer, ApprovalAsk, ApprovalOption, Ask, Session, SessionState } from '#core';
 import { approvalsOf } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { textButton } from '../../controls/buttons.js';
 import { AnswerEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
 import { StringsController } from '../../i18n/strings-controller.js';
+import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { importReviewCard } from '../patch-review/review-queue.js';
-import { renderDiff, renderInput } from '../tool-row/call-details.js';
+import { renderDiff, renderInput, revealControls } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
 import { callOf, envelopeOf, fieldsOf, textOf } from '../tool-row/describe.js';
 import { approvalCardStyles } from './approval-card.styles.js';
@@ -35,16 +36,10 @@ function choicesOf({ kind = 'approval', options }: ApprovalAsk): Choice[] {
   return [{ kind: 'allow-once', answer: { approved: true } }, rejection];
 }
 
-/** Characters that reorder or hide text would make a command look like another. */
-const revealControls = (text: string): string =>
-  text.replace(
-    /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-
 /**
  * Asks for permission, with the host's own options and all of what is being allowed. In a session
- * it shows the oldest request that waits, from any depth of sub-agent, or nothing.
+ * it shows the oldest request that waits, from any depth of sub-agent, or nothing. It draws a
+ * request of the kind `form` as a `form-card`.
  *
  * @element approval-card
  * @fires {AnswerEvent} lt-answer - The user chose an option. Cancelable.
@@ -71,6 +66,14 @@ export class ApprovalCard extends LitElement {
     const { state } = this.#chat;
     const [ask, ...others] = this.ask ? [this.ask] : this.#requestsOf(state);
     if (!ask) return nothing;
+    if ((ask as Ask).kind === 'form') {
+      return html`<form-card
+        exportparts="form,field,control,button"
+        .ask=${ask}
+        .session=${this.session}
+        ${loadLate(() => import('../form-card/define.js'))}
+      ></form-card>`;
+    }
     if ((ask.kind ?? 'approval') !== 'approval') {
       return keyed(ask.id, this.#renderCard(this.#plainFallback(ask), others.length));
     }

@@ -32,7 +32,9 @@ export class Announcer {
     if (ask && ask.id !== this.#askId) {
       const subject =
         ask.title ?? callOf(ask, live)?.title ?? `${ask.name ?? ''} ${argumentOf(ask)}`.trim();
-      this.#say(this.#strings.text('approvalAsked', { subject }));
+      this.#say(
+        this.#strings.text(ask.kind === 'approval' ? 'approvalAsked' : 'answerAsked', { subject }),
+      );
     }
     this.#askId = ask?.id;
   }

@@ -28,3 +28,10 @@ export function renderDiff(diff: ToolDiff): TemplateResult {
   const { path, before, after } = diff;
   return html`<diff-panel .path=${path} .oldText=${before} .newText=${after}></diff-panel>`;
 }
+
+/** Characters that reorder or hide text would make a command look like another. */
+export const revealControls = (text: string): string =>
+  text.replace(
+    /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

@@ -1,6 +1,6 @@
 // @ts-expect-error -- This file has no typings. The package's main entry does not load under tsx.
 import { applyPatch as patchInPlace } from 'fast-json-patch/module/core.mjs';
-import { describeError, type ApprovalAsk } from '#core';
+import { describeError, type Ask } from '#core';
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format, Prior } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
@@ -21,6 +21,15 @@ function applyPatch(original: unknown, patch: unknown): unknown {
     const [reason] = describeError(cause).message.split('\n');
     throw new Error(`its patch failed: ${reason}`, { cause });
   }
+}
+
+/** Whether an interrupt's schema asks for more than the `{ approved }` of an approval. */
+function needsForm({ $schema, type, ...rest }: Fields): boolean {
+  const { properties, required } = rest;
+  if ('approved' in object(properties)) {
+    return Array.isArray(required) && required.some((name) => name !== 'approved');
+  }
+  return (type ?? 'object') !== 'object' || Object.keys(rest).length > 0;
 }
 
 class AgUiDecoder implements Decoder {
@@ -192,7 +201,7 @@ class AgUiDecoder implements Decoder {
     main.endImplicit();
   }
 
-  #askOf(interrupt: Fields): ApprovalAsk {
+  #askOf(interrupt: Fields): Ask {
     const callId = string(interrupt.toolCallId);
     const agents = [this.#main, ...Array.from(this.#subAgents.values(), ({ agent }) => agent)];
     const call = agents.map(({ calls }) => calls.get(callId ?? '')).find(Boolean);
@@ -201,8 +210,9 @@ class AgUiDecoder implements Decoder {
       ({ toolName }) => toolName,
     );
     const name = call?.name ?? string(described?.toolName);
+    const schema = object(interrupt.responseSchema);
     return compact({
-      kind: 'approval',
+      ...(needsForm(schema) ? { kind: 'form' as const, schema } : { kind: 'approval' as const }),
       id: String(interrupt.id),
       callId,
       name,

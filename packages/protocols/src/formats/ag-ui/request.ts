@@ -7,7 +7,7 @@ function resumeEntry({ ask, answer }: Decision): Fields {
   const { approved, reason, output } = answer;
   const schema = object(ask.native?.['ag-ui']?.responseSchema);
   // A refusal is an answer only to a question that asks for one.
-  const isAnswer = approved || 'approved' in object(schema.properties);
+  const isAnswer = approved || (ask.kind !== 'form' && 'approved' in object(schema.properties));
   if (!isAnswer) return { interruptId: ask.id, status: 'cancelled' };
   return { interruptId: ask.id, status: 'resolved', payload: output ?? { approved, reason } };
 }
@@ -15,7 +15,7 @@ function resumeEntry({ ask, answer }: Decision): Fields {
 /** All but the messages and the version. */
 export function agUiFields(turn: Turn): Fields {
   const { request, runId, state, decisions = [] } = turn;
-  const resume = decisions.filter(({ ask }) => ask.kind === 'approval').map(resumeEntry);
+  const resume = decisions.filter(({ ask }) => ask.kind !== 'tool').map(resumeEntry);
   return {
     threadId: request.sessionId,
     runId,

@@ -10,6 +10,10 @@ function createDecoder(output: Output): Decoder {
 
   const readEvent = (event: AgentEvent): void => {
     isAnnounced ||= event.type === 'run.started';
+    // Tells `httpRunner` that this backend takes answers in our own shape.
+    if (event.type === 'ask.opened') {
+      output.emit({ type: 'message.update', native: { liveturn: { takesAnswers: true } } });
+    }
     relay(event, output);
   };
 

@@ -1,0 +1,121 @@
+import { css } from 'lit';
+import { token } from '../../theme/tokens.js';
+
+/** What a form adds to the styles of an approval's card. */
+export const formCardStyles = css`
+  .card {
+    gap: 12px;
+    border-color: color-mix(in srgb, ${token.accent} 45%, transparent);
+  }
+
+  .detail {
+    margin-block-start: -10px;
+  }
+
+  .entry {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 3px;
+    min-inline-size: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+    overflow-wrap: anywhere;
+  }
+
+  label,
+  legend {
+    padding: 0;
+    font-size: ${token.fontSizeSmall};
+  }
+
+  label[for],
+  legend {
+    font-weight: 500;
+  }
+
+  .required::after {
+    content: ' *';
+    color: ${token.textFaint};
+  }
+
+  .hint {
+    margin: -2px 0 0;
+    color: ${token.textMuted};
+    font-size: ${token.fontSizeSmall};
+  }
+
+  p:empty {
+    display: none;
+  }
+
+  .choices {
+    display: flex;
+    flex-wrap: wrap;
+    column-gap: 16px;
+  }
+
+  .choice {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    min-block-size: 24px;
+  }
+
+  input,
+  select,
+  textarea {
+    /* The buttons stay in view while the card scrolls, and must not cover the focused field. */
+    scroll-margin-block: 28px 72px;
+  }
+
+  .choice input {
+    flex: none;
+    margin: 0;
+    accent-color: ${token.accent};
+  }
+
+  .entry > :is(input, select, textarea) {
+    box-sizing: border-box;
+    min-block-size: 30px;
+    padding: 3px 8px;
+    border: 1px solid ${token.borderStrong};
+    border-radius: ${token.radiusSmall};
+    background: ${token.background};
+    color: inherit;
+    font: inherit;
+  }
+
+  .entry > :is(select, input:not([type='text'], [type='email'], [type='url'])) {
+    max-inline-size: 16rem;
+  }
+
+  .entry > textarea {
+    resize: vertical;
+  }
+
+  .entry > .json {
+    font-family: ${token.fontMono};
+    font-size: ${token.fontSizeCode};
+  }
+
+  .entry > [aria-invalid='true'] {
+    border-color: ${token.danger};
+  }
+
+  .options .refusal {
+    flex-basis: 100%;
+  }
+
+  @media (pointer: coarse) {
+    .choice {
+      min-block-size: 40px;
+    }
+
+    /* Below 16 px, iOS zooms in on a focused field. */
+    .entry > :is(input, select, textarea, .json) {
+      min-block-size: 40px;
+      font-size: max(16px, 1em);
+    }
+  }
+`;
