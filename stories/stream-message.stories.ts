@@ -119,3 +119,20 @@ export const CustomFence: Story = {
       return { update: ({ code }) => void (bar.value = Number(code) || 0) };
     }),
 };
+
+/** Point at a mark, or tab to it, to see its source. */
+export const Citations: Story = {
+  render: () => {
+    const claim = 'Round **once**, at the end.';
+    const rules = { url: 'https://example.com/rounding', title: 'The rounding rules' };
+    const excerpt = 'Half a cent rounds up, in a refund too.';
+    return html`<stream-message
+        .text=${`${claim} Otherwise the errors add up.`}
+        .citations=${[{ ...rules, excerpt, offset: claim.length }]}
+      ></stream-message>
+      <stream-message
+        text="A model can also number its sources itself [1]."
+        .citations=${[rules]}
+      ></stream-message>`;
+  },
+};

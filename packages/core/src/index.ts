@@ -32,6 +32,8 @@ export type {
   NoticePart,
   Part,
   PlanPart,
+  Source,
+  SourceMark,
   SourcePart,
   StepPart,
   TextKind,

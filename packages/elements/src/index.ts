@@ -48,6 +48,7 @@ export {
   SessionEvent,
   StopEvent,
 } from './events.js';
+export type { Citation } from './components/stream-message/citation-marks.js';
 export type { ToolCall } from './components/tool-row/describe.js';
 export type { TurnPhase } from './components/turn-status/status.js';
 

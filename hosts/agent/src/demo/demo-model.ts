@@ -69,6 +69,7 @@ const piecesOf = (text: string): string[] => text.match(/[^]{1,6}/gu) ?? [];
 function eventsOf(beat: Beat): AgentEvent[] {
   if ('fail' in beat)
     return [{ type: 'run.ended', outcome: 'failed', error: { message: beat.fail } }];
+  if ('cite' in beat) return [{ type: 'source', ...beat.cite, markBack: 0 }];
   if ('call' in beat) {
     const callId = createId();
     const input = piecesOf(JSON.stringify(beat.input));

@@ -47,6 +47,8 @@ function chapter(number: number): string {
   return `### ${people} people\n\nA bill of $100.00 between ${people} people comes to **${shares}**. The spare cents go to the first in line, so that nobody pays more than one cent above anybody else.`;
 }
 
+const reference = 'https://developer.mozilla.org/docs/Web/JavaScript/Reference/Global_Objects';
+
 const planSteps = ['Find where cents are divided', 'Read the tests', 'Report'];
 const planAt = (current: number): Beat => ({
   call: 'plan',
@@ -136,6 +138,20 @@ export const scenarios: readonly Scenario[] = [
           denied: 'You rejected it, so the file is as it was.',
           failed: 'The edit did not go through. Its row says why.',
         }),
+    ],
+  },
+  {
+    prompt: 'Cite your sources',
+    steps: [
+      () => [
+        {
+          say: 'Count money in **whole cents**. JavaScript holds every number as a binary fraction, so `0.1 + 0.2` is not `0.3`.',
+        },
+        { cite: { title: 'Number', url: `${reference}/Number` } },
+        { say: ' Whole numbers are exact up to 2⁵³ − 1, which is far more than any bill.' },
+        { cite: { title: 'Number.MAX_SAFE_INTEGER', url: `${reference}/Number/MAX_SAFE_INTEGER` } },
+        { say: '\n\nPoint at a number, or tab to it, to see its source.' },
+      ],
     ],
   },
   {

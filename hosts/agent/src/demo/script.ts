@@ -1,9 +1,11 @@
-import type { ToolPart } from '#core';
+import type { Source, ToolPart } from '#core';
 
 /** One thing that the scripted model does. */
 export type Beat =
   | { readonly think: string }
   | { readonly say: string }
+  /** Backs what was said last. */
+  | { readonly cite: Source }
   | { readonly call: string; readonly input: unknown }
   | { readonly fail: string };
 

@@ -82,7 +82,8 @@ export type ToolEvent = { callId: string } & (
 );
 
 export type AsideEvent =
-  | ({ type: 'source' } & Source)
+  /** `markBack` says where its claim ends: so many UTF-16 code units before the end of the text so far. */
+  | ({ type: 'source'; markBack?: number } & Source)
   | ({ type: 'file' } & Attachment)
   /** Replaces the reply's plan with the same `planId`. */
   | ({ type: 'plan' } & Plan)

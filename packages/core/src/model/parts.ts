@@ -93,8 +93,15 @@ export interface Source {
   /** The passage that was cited. */
   readonly excerpt?: string;
 }
+/** Where a claim ends: in which text part, and after how many of its UTF-16 code units. */
+export interface SourceMark {
+  readonly partId: string;
+  readonly offset: number;
+}
 export interface SourcePart extends PartBase, Source {
   readonly type: 'source';
+  /** The claims that cite it. */
+  readonly marks?: readonly SourceMark[];
 }
 
 /** A file or an image. Content that has no address of its own travels as a `data:` URL. */

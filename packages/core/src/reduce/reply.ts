@@ -4,6 +4,7 @@ import { limits } from '../model/limits.js';
 import type { Part, ToolPart } from '../model/parts.js';
 import { defined, replaceAt, withNative, withoutEnvelope } from './objects.js';
 import { appendPart, endUnnamedText, type Parts } from './part-list.js';
+import { addSource } from './sources.js';
 import { appendDelta, endPart, replacePart, retractParts } from './text.js';
 import { addUsage } from './totals.js';
 import { advanceTool, changeTool, isOpenTool, startTool } from './tools.js';
@@ -49,6 +50,7 @@ function reduceParts(parts: Parts, event: StampedOutput): Parts {
     case 'tool.end':
       return advanceTool(parts, event);
     case 'source':
+      return addSource(parts, event);
     case 'file':
     case 'notice':
       return appendPart(parts, withoutEnvelope(event), time);

@@ -120,7 +120,7 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
     reasoningTokens: maybeNumber,
     cost: v.optional(v.object({ amount: v.number(), currency: text })),
   },
-  source: { url: maybeText, title: maybeText, excerpt: maybeText },
+  source: { url: maybeText, title: maybeText, excerpt: maybeText, markBack: maybeNumber },
   file: attachment,
   plan: {
     planId: maybeText,

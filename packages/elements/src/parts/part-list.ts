@@ -17,9 +17,9 @@ import {
   renderSuggestions,
 } from './asides.js';
 import { mountRenderer, rendererFor, type Renderers } from './renderers.js';
-import { layOut, type Layout, type Prose, type Row, type ToolGroup } from './rows.js';
+import { citationsIn, layOut, type Layout, type Prose, type Row, type ToolGroup } from './rows.js';
 
-const textPartNames = `link,inline-code,table,image,code-block,code-header,code,diff-panel,file-header,patch-actions`;
+const textPartNames = `link,citation,citation-preview,inline-code,table,image,code-block,code-header,code,diff-panel,file-header,patch-actions`;
 
 /** Every CSS part that a list of parts can hold, for `exportparts`. */
 export const partNames =
@@ -132,15 +132,17 @@ export class PartList {
     return renderNotice({ text: type, detail: startOf(detail, 20, 2000) }, this.#strings);
   }
 
-  #renderProse({ pieces, cited }: Prose, { sources }: Layout, view: PartView): unknown {
+  #renderProse(prose: Prose, layout: Layout, view: PartView): unknown {
+    const { pieces, cited } = prose;
     return html`<stream-message
         part="text"
         exportparts=${textPartNames}
         .foldCode=${view.verbose ? 0 : view.isNested ? 2 : 8}
         .streaming=${view.isLive && pieces.some(({ streaming }) => streaming)}
+        .citations=${citationsIn(prose, layout)}
         ${streamText(pieces)}
       ></stream-message>
-      ${cited.size > 0 ? renderCitations([...cited], sources, this.#strings) : nothing}`;
+      ${cited.size > 0 ? renderCitations([...cited], layout.sources, this.#strings) : nothing}`;
   }
 
   #renderThinking(part: TextPart, view: PartView): unknown {

@@ -6,6 +6,7 @@ import {
   type TextPart,
   type ToolPart,
 } from '#core';
+import type { Citation } from '../components/stream-message/citation-marks.js';
 import { kindOf } from '../components/tool-row/describe.js';
 
 export interface ToolGroup {
@@ -30,6 +31,24 @@ export interface Layout {
   readonly groupOf: ReadonlyMap<Row, ToolGroup>;
   /** Each source once, in the order of their numbers. */
   readonly sources: readonly SourcePart[];
+  /** Every source part, with the number that it is shown under. */
+  readonly numbered: readonly NumberedSource[];
+}
+
+export type NumberedSource = SourcePart & { readonly number: number };
+
+/** What a passage marks: the claims in its own text, or if no source has any, whatever it numbers. */
+export function citationsIn({ pieces }: Prose, { numbered }: Layout): Citation[] | undefined {
+  if (numbered.length === 0) return undefined;
+  if (!numbered.some(({ marks }) => marks)) return [...numbered];
+  let length = 0;
+  const starts = new Map(pieces.map(({ id, text }) => [id, (length += text.length) - text.length]));
+  return numbered.flatMap(({ marks = [], ...source }) =>
+    marks.flatMap(({ partId, offset }) => {
+      const start = starts.get(partId);
+      return start === undefined ? [] : { ...source, offset: start + offset };
+    }),
+  );
 }
 
 const isLookup = (row: Row | undefined): row is ToolPart =>
@@ -39,7 +58,11 @@ const isLookup = (row: Row | undefined): row is ToolPart =>
   !row.diffs?.length &&
   ['read', 'search'].includes(kindOf(row));
 
-function joinProse(parts: readonly Part[], sources: SourcePart[]): Row[] {
+function joinProse(
+  parts: readonly Part[],
+  sources: SourcePart[],
+  numbered: NumberedSource[],
+): Row[] {
   const rows: Row[] = [];
   const numbers = new Map<string | undefined, number>();
   const passageFrom = new Map(passagesOf(parts).map((pieces) => [pieces[0], pieces]));
@@ -49,7 +72,8 @@ function joinProse(parts: readonly Part[], sources: SourcePart[]): Row[] {
       const key = part.url ?? part.title ?? part.excerpt;
       const number = numbers.get(key) ?? sources.push(part);
       numbers.set(key, number);
-      prose?.cited.add(number);
+      if (!part.marks) prose?.cited.add(number);
+      numbered.push({ ...part, number });
     } else if (part.type !== 'text') {
       if (part.type === 'thinking' && isBlankText(part)) continue;
       if (part.type !== 'step') rows.push(part);
@@ -68,6 +92,7 @@ function joinProse(parts: readonly Part[], sources: SourcePart[]): Row[] {
 /** Decides what is drawn, and folds each run of reads and searches that succeeded into a group. */
 export function layOut(parts: readonly Part[], mayFold: (call: ToolPart) => boolean): Layout {
   const sources: SourcePart[] = [];
+  const numbered: NumberedSource[] = [];
   const rows: Row[] = [];
   const groupOf = new Map<Row, ToolGroup>();
   let calls: ToolPart[] = [];
@@ -80,7 +105,7 @@ export function layOut(parts: readonly Part[], mayFold: (call: ToolPart) => bool
     rows.push(...calls);
     calls = [];
   };
-  for (const row of joinProse(parts, sources)) {
+  for (const row of joinProse(parts, sources, numbered)) {
     if (isLookup(row) && mayFold(row)) {
       calls.push(row);
     } else {
@@ -92,5 +117,5 @@ export function layOut(parts: readonly Part[], mayFold: (call: ToolPart) => bool
   // The list belongs to the answer, so it comes before any suggestions for what to ask next.
   const afterAnswer = rows.findLastIndex(({ type }) => type !== 'custom') + 1;
   if (sources.length > 0) rows.splice(afterAnswer, 0, { type: 'sources', id: '' });
-  return { rows, groupOf, sources };
+  return { rows, groupOf, sources, numbered };
 }

@@ -18,6 +18,8 @@ interface StringsController {
 export class Drawing {
   streaming = false;
   foldCode = 0;
+  /** Lets whoever has added nodes to an element's text take them out before that is drawn again. */
+  beforeRedraw?: (parent: Element) => void;
   /** Text that looked for a link definition or a footnote, which may come much later. */
   readonly dependents = new Set<InlineView>();
   readonly uses = new LabelUses();

@@ -28,6 +28,7 @@ export class InlineView {
   }
 
   get nodeAfter(): ChildNode | null {
+    this.#drawing.beforeRedraw?.(this.#parent);
     return this.#parent.childNodes[this.#skip + this.#nodes.length] ?? null;
   }
 
@@ -75,6 +76,7 @@ export class InlineView {
         drawing.dependents.add(this);
       },
     });
+    drawing.beforeRedraw?.(parent);
     const first = skip ? (parent.childNodes[skip] ?? null) : parent.firstChild;
     this.#patch(parent, first, this.#nodes, nodes);
     this.#nodes = nodes;

@@ -87,13 +87,13 @@ export class Output {
     if (file) this.emit({ type: 'file', ...file, native });
   }
 
-  /** A citation. One that repeats an earlier one is left out. */
-  source(fields: { url?: unknown; title?: unknown; excerpt?: unknown }): void {
+  /** A citation. One that repeats an earlier one is left out, unless it marks a claim. */
+  source(fields: { url?: unknown; title?: unknown; excerpt?: unknown }, markBack?: number): void {
     const [url, title, excerpt] = [fields.url, fields.title, fields.excerpt].map(string);
     const key = JSON.stringify([url ?? title, excerpt]);
-    if (!(url ?? title ?? excerpt) || this.#sources.has(key)) return;
+    if (!(url ?? title ?? excerpt) || (markBack === undefined && this.#sources.has(key))) return;
     this.#sources.add(key);
-    this.emit({ type: 'source', url, title, excerpt });
+    this.emit({ type: 'source', url, title, excerpt, markBack });
   }
 
   /** An id for a call that came without one. */

@@ -5,7 +5,7 @@ import { describeError, type Command, type Message } from '#core';
 import { renderFile, renderNotice } from '../../parts/asides.js';
 import { PartList } from '../../parts/part-list.js';
 import { partStyles } from '../../parts/parts.styles.js';
-import { proseOf } from '../../parts/prose.js';
+import { citedProseOf, proseOf } from '../../parts/prose.js';
 import { mountRenderer, type Renderer, type Renderers } from '../../parts/renderers.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
@@ -202,7 +202,7 @@ export class ChatMessage extends LitElement {
       id: 'copy',
       label: strings.text('copy'),
       icon: this.isCopied ? paths.check : paths.copy,
-      run: (message) => this.#copy(proseOf(message)),
+      run: (message) => this.#copy(citedProseOf(message)),
     };
     const edit: MessageAction = {
       id: 'edit',

@@ -7,6 +7,7 @@ import { StringsController } from '../../i18n/strings-controller.js';
 import { drawForPrint } from '../../controllers/print-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { standInStyles } from '../code-block/stand-in.styles.js';
+import type { Citation, CitationMarks } from './citation-marks.js';
 import { fenceTarget } from './fence-targets.js';
 import { streamMessageStyles } from './stream-message.styles.js';
 
@@ -22,6 +23,8 @@ const SLICE = 32_768;
  * @element stream-message
  * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @csspart link - Each link.
+ * @csspart citation - Each numbered mark.
+ * @csspart citation-preview - What a mark shows of its source on hover or focus.
  * @csspart inline-code - Each code span.
  * @csspart table - Each table.
  * @csspart image - Each image that has been allowed to load.
@@ -53,11 +56,16 @@ export class StreamMessage extends LitElement {
   /** Joins the lines of a paragraph, as CommonMark does. The attribute works on any element of ours around it too. */
   @property({ type: Boolean, attribute: 'join-lines', reflect: true }) joinLines = false;
 
+  /** Sources to mark in the text, each at its `offset`, or else wherever the text has `[1]`. */
+  @property({ attribute: false }) citations: readonly Citation[] | undefined;
+
   readonly #strings = new StringsController(this);
   readonly #source = new GrowingText();
   #stream = new MarkdownStream();
   readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings, fenceTarget);
   #view?: ContainerView;
+  #marks?: CitationMarks;
+  #loadingMarks?: Promise<void>;
   #backlog = '';
   #nextSlice?: Promise<void>;
   #hasNewText = false;
@@ -131,10 +139,27 @@ export class StreamMessage extends LitElement {
     this.#view.draw(tree);
     if (mayAffectLinks) for (const dependent of drawing.dependents) dependent.refresh();
     drawing.uses.tellWatchers();
+    this.#drawMarks(replaced);
     if (changed.has('foldCode')) for (const fence of drawing.fences) fence.redraw();
     // An update that nothing here asked for comes from a change of language.
     if (!this.#hasNewText && !changed.has('text')) drawing.relabel();
     this.#hasNewText = false;
+  }
+
+  #drawMarks(isReplaced: boolean): void {
+    const citations = this.citations ?? [];
+    const drawing = this.#drawing;
+    this.#marks?.draw(citations, () => this.text, !drawing.streaming, isReplaced);
+    if (citations.length === 0 || this.#loadingMarks) return;
+    this.#loadingMarks = import('./citation-marks.js').then(({ CitationMarks }) => {
+      this.#marks = new CitationMarks(
+        this.renderRoot.querySelector('.body') as Element,
+        this.#strings,
+      );
+      drawing.beforeRedraw = this.#marks.clear;
+      this.#drawMarks(true);
+    });
+    drawing.waitFor(this.#loadingMarks);
   }
 
   #writeSlice(text: string): void {

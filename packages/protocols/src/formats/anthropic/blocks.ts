@@ -51,17 +51,19 @@ export const usageOf = (usage: Fields): Usage => ({
 
 /** Text has no `partId`, so that the blocks which citations cut a paragraph into join up again. */
 function startText(block: Fields, output: Output): Block {
+  // The claim is the whole block, and its citations come before its text.
+  const citations = objects(block.citations);
   const cite = ({ url, source, title, document_title, cited_text }: Fields): void =>
-    output.source({ url: url ?? source, title: title ?? document_title, excerpt: cited_text });
+    output.source({ url: url ?? source, title: title ?? document_title, excerpt: cited_text }, 0);
   output.delta('text', block.text);
-  objects(block.citations).forEach(cite);
   return {
     add(delta) {
       if (delta.type === 'text_delta') output.delta('text', delta.text);
-      else if (delta.type === 'citations_delta') cite(object(delta.citation));
+      else if (delta.type === 'citations_delta') citations.push(object(delta.citation));
       else return false;
       return true;
     },
+    stop: () => citations.splice(0).forEach(cite),
   };
 }
 

@@ -2,6 +2,7 @@ import type { FinishReason } from '#core';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { number, object, objects, string, sum, type Fields } from '../../json.js';
+import { CitedText } from '../cited-text.js';
 import { isGemini } from '../detect.js';
 import { GeminiParts } from './parts.js';
 
@@ -14,6 +15,8 @@ function finishReasonOf(reason: string, hasCalls: boolean): FinishReason {
 class GeminiDecoder implements Decoder {
   readonly #output: Output;
   readonly #parts: GeminiParts;
+  readonly #cited = new CitedText();
+  #sources: Fields[] = [];
   #hasStarted = false;
   #reason: string | undefined;
   #explanation: string | undefined;
@@ -54,13 +57,29 @@ class GeminiDecoder implements Decoder {
     }
   }
 
+  #readGrounding({ groundingChunks, groundingSupports }: Fields): void {
+    const listed = objects(groundingChunks).map((chunk) => {
+      const { uri: url, title } = object(chunk.web ?? chunk.retrievedContext ?? chunk.maps);
+      return { url, title };
+    });
+    // An event gives either the whole list again, or only what is new in it.
+    const repeats = this.#sources.every(({ url }, index) => url === listed[index]?.url);
+    this.#sources = repeats ? listed : [...this.#sources, ...listed];
+    for (const source of listed) this.#output.source(source);
+    for (const { segment, groundingChunkIndices: indices } of objects(groundingSupports)) {
+      const { endIndex, text } = object(segment);
+      const back = this.#cited.afterBytes(endIndex, string(text));
+      for (const index of Array.isArray(indices) ? indices : []) {
+        this.#output.source(this.#sources[Number(index)] ?? {}, back);
+      }
+    }
+  }
+
   #readCandidate(candidate: Fields): void {
     const parts = objects(object(candidate.content).parts);
     parts.forEach((part) => this.#parts.read(part));
-    for (const chunk of objects(object(candidate.groundingMetadata).groundingChunks)) {
-      const { uri: url, title } = object(chunk.web ?? chunk.retrievedContext ?? chunk.maps);
-      this.#output.source({ url, title });
-    }
+    for (const { text, thought } of parts) if (!thought) this.#cited.text += string(text) ?? '';
+    if (candidate.groundingMetadata) this.#readGrounding(object(candidate.groundingMetadata));
     const { citationSources, citations } = object(candidate.citationMetadata);
     for (const { uri: url, title } of objects(citationSources ?? citations)) {
       this.#output.source({ url, title });

@@ -3,6 +3,7 @@ import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { isObject, lookUp, number, object, objects, string, type Fields } from '../../json.js';
+import { CitedText } from '../cited-text.js';
 import { attachmentOf } from '../common-events.js';
 import { Calls } from './calls.js';
 import { Reasoning } from './reasoning.js';
@@ -35,6 +36,7 @@ function usageOf(usage: Fields): Usage {
 
 class ChatDecoder implements Decoder {
   readonly #output: Output;
+  readonly #cited = new CitedText();
   readonly #calls: Calls;
   readonly #reasoning: Reasoning;
   #isOpen = false;
@@ -105,12 +107,16 @@ class ChatDecoder implements Decoder {
     if (content || refusal || legacyCall || objects(calls).length > 0) this.#reasoning.pause();
     if (Array.isArray(content)) objects(content).forEach((part) => this.#readContentPart(part));
     else output.delta('text', content);
+    if (typeof content === 'string') this.#cited.text += content;
     if (refusal) this.#hasRefused = true;
     output.delta('text', refusal ?? object(delta.audio).transcript);
     for (const call of objects(calls)) this.#calls.read(call);
     if (isObject(legacyCall)) this.#calls.read({ function: legacyCall });
     for (const image of objects(delta.images)) this.#readContentPart(image);
-    for (const { url_citation } of objects(delta.annotations)) output.source(object(url_citation));
+    for (const annotation of objects(delta.annotations)) {
+      const source = object(annotation.url_citation);
+      output.source(source, this.#cited.afterCodePoints(source.end_index));
+    }
   }
 
   /** Mistral's content is a list of parts, with its thinking among them. */

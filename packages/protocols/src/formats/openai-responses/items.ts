@@ -10,6 +10,7 @@ import {
   unlessEmpty,
   type Fields,
 } from '../../json.js';
+import { CitedText } from '../cited-text.js';
 import { attachmentOf, compactionNotice } from '../common-events.js';
 
 /** An output item that has been added. */
@@ -28,20 +29,31 @@ export const isProgress = (type: string): boolean =>
 
 function startMessage(output: Output, partId: string): Item {
   let hasStreamed = false;
-  const cite = ({ url, title, filename }: Fields): void =>
-    output.source({ url, title: title ?? filename });
+  // Offsets count from the start of each piece of the message's content.
+  const cited = new CitedText();
+  let contentIndex: unknown = 0;
+  const cite = ({ url, title, filename, end_index, index }: Fields, after = 0): void => {
+    const back = cited.afterCodePoints(end_index ?? index);
+    output.source({ url, title: title ?? filename }, back === undefined ? back : back + after);
+  };
   return {
     read(type, data) {
       if (type === 'output_text.annotation.added') cite(object(data.annotation));
       if (type !== 'output_text.delta' && type !== 'refusal.delta') return isProgress(type);
       hasStreamed = true;
+      if ((data.content_index ?? 0) !== contentIndex) cited.text = '';
+      contentIndex = data.content_index ?? 0;
+      cited.text += string(data.delta) ?? '';
       output.delta('text', data.delta, partId);
       return true;
     },
     finish({ id, phase, content }) {
-      for (const part of objects(content)) {
-        if (!hasStreamed) output.delta('text', part.text ?? part.refusal, partId);
-        objects(part.annotations).forEach(cite);
+      const texts = objects(content).map((part) => string(part.text ?? part.refusal) ?? '');
+      if (!hasStreamed) output.delta('text', texts.join(''), partId);
+      for (const [index, { annotations }] of objects(content).entries()) {
+        cited.text = texts[index] ?? '';
+        const after = texts.slice(index + 1).join('').length;
+        for (const annotation of objects(annotations)) cite(annotation, after);
       }
       output.emit({ type: 'part.end', partId, native: { 'openai-responses': { id, phase } } });
     },
