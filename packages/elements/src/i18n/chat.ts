@@ -32,7 +32,6 @@ export const chatStrings = {
   edit: 'Edit message',
   cancel: 'Cancel',
   save: 'Save',
-  retry: 'Retry',
   previousVersion: 'Previous version',
   nextVersion: 'Next version',
   version: 'Version {index} of {total}',
@@ -45,12 +44,10 @@ export const chatStrings = {
   planPending: 'To do',
   planInProgress: 'In progress',
   sources: 'Sources',
-  citation: 'Source {index}: {title}',
   file: 'File',
   image: 'Image',
   warning: 'Warning',
   error: 'Error',
-  notLoaded: 'This could not be loaded.',
 
   // Thinking
   thinking: 'Thinking…',

@@ -1,19 +1,13 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { chatStrings } from './chat.js';
-import { diffStrings } from './diff.js';
 import type { Phrase, StringKey } from './english.js';
 import { languageOf, onLanguageChange, phraseFor } from './languages.js';
 import { markdownStrings } from './markdown.js';
-import { productStrings } from './product.js';
 
 export type { StringKey };
 
 type Values = Record<string, string | number>;
 
 type Table = Partial<Record<StringKey, Phrase>>;
-
-/** The English that has loaded. An element that loads late may bring its own. */
-const english: Table = { ...chatStrings, ...productStrings, ...markdownStrings, ...diffStrings };
 
 // Making an `Intl` object costs far more than using one.
 const numberFormats = new Map<string, Intl.NumberFormat>();
@@ -35,9 +29,15 @@ function formatNumber(
 }
 
 /** One of the kit's texts in a language, or else in English, with its placeholders filled in. */
-export function translate(locale: string, key: StringKey, values: Values = {}): string {
+export function translate(
+  locale: string,
+  key: StringKey,
+  values: Values = {},
+  english: readonly Table[] = [markdownStrings],
+): string {
   const translated = phraseFor(locale, key);
-  const phrase: Phrase = translated ?? phraseFor('en', key) ?? english[key] ?? key;
+  const phrase: Phrase =
+    translated ?? phraseFor('en', key) ?? english.find((table) => key in table)?.[key] ?? key;
   const language = translated ? locale : 'en';
   const category = (): Intl.LDMLPluralRule =>
     cached(pluralRules, language, () => new Intl.PluralRules(language)).select(
@@ -53,11 +53,13 @@ export function translate(locale: string, key: StringKey, values: Values = {}): 
 /** Gives an element text and numbers in the reader's language, and updates it when that changes. */
 export class StringsController implements ReactiveController {
   readonly #host: ReactiveControllerHost & HTMLElement;
+  readonly #english: readonly Table[];
   #locale: string | undefined;
   #stopListening: (() => void) | undefined;
 
-  constructor(host: ReactiveControllerHost & HTMLElement, ownEnglish?: Table) {
-    Object.assign(english, ownEnglish);
+  /** An element names the English that it uses, so that a page loads only that of the elements it draws. */
+  constructor(host: ReactiveControllerHost & HTMLElement, ...english: [Table, ...Table[]]) {
+    this.#english = [...english, markdownStrings];
     this.#host = host;
     host.addController(this);
   }
@@ -81,7 +83,7 @@ export class StringsController implements ReactiveController {
   }
 
   text(key: StringKey, values?: Values): string {
-    return translate(this.locale, key, values);
+    return translate(this.locale, key, values, this.#english);
   }
 
   number(value: number, options?: Intl.NumberFormatOptions): string {

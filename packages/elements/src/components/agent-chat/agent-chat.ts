@@ -17,6 +17,8 @@ import { PauseEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { paths } from '../../controls/icons.js';
 import { isTouchOnly } from '../../controls/keys.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -92,7 +94,7 @@ export class AgentChat extends AgentSession {
   /** Offers to rate each reply, and to comment on it. */
   @property({ type: Boolean }) feedback = false;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #source = new SourceController(this);
   readonly #chat = new SessionController(this, {
     watch: (state) => [state.problem, state.connection, isWorking(state)],

@@ -19,6 +19,7 @@ import { icon, paths } from '../../controls/icons.js';
 import { isTouchOnly } from '../../controls/keys.js';
 import { SessionEvent } from '../../events.js';
 import { historyStrings } from '../../i18n/history.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { dropDraft } from '../prompt-composer/draft-store.js';
 import { listPaths } from '../session-list/icons.js';
@@ -95,7 +96,7 @@ export class ChatHistory {
     this.#host = host;
     this.#directory = directory;
     this.#show = show;
-    this.#strings = new StringsController(host, historyStrings);
+    this.#strings = new StringsController(host, historyStrings, chatStrings);
     const { name } = directory as { name?: string };
     this.name = (typeof host.history === 'string' && host.history) || name || 'default';
     this.#placeKey = `chat:${JSON.stringify([this.name, host.id])}`;

@@ -6,6 +6,7 @@ import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
 import { DisclosureEvent, StopEvent } from '../../events.js';
 import { historyStrings } from '../../i18n/history.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { loadDefinition } from '../../load-late.js';
@@ -29,7 +30,7 @@ export class DockView extends InnerElement {
 
   @state() private chat: Chat | undefined;
 
-  readonly #strings = new StringsController(this, historyStrings);
+  readonly #strings = new StringsController(this, historyStrings, chatStrings);
   readonly #resizer = new Resizer(this);
   #connection: AbortController | undefined;
   #news: News | undefined;

@@ -8,6 +8,8 @@ import { SessionController } from '../../controllers/session-controller.js';
 import { textButton } from '../../controls/buttons.js';
 import { AnswerEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -54,7 +56,7 @@ export class ApprovalCard extends LitElement {
   /** The request to show, in place of the session's. */
   @property({ attribute: false }) ask: ApprovalAsk | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #chat: SessionController = new SessionController(this, {
     watch: (state) => this.#requestsOf(state),
   });

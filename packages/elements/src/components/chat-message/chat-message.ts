@@ -14,6 +14,8 @@ import { copyText } from '../../controls/copy-text.js';
 import { paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
 import { formatDuration } from '../../i18n/formats.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -114,7 +116,7 @@ export class ChatMessage extends LitElement {
   /** Why the last action failed, until the next one. */
   @state() private actionProblem: string | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #parts = new PartList(this, this.#strings);
   #copyTimer: ReturnType<typeof setTimeout> | undefined;
 

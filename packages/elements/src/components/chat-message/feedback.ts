@@ -5,6 +5,8 @@ import { icon } from '../../controls/icons.js';
 import { isTouchOnly } from '../../controls/keys.js';
 import { renderEditor } from '../../controls/text-field.js';
 import { FeedbackEvent } from '../../events.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { token } from '../../theme/tokens.js';
@@ -61,7 +63,7 @@ export class MessageFeedback extends InnerElement {
   @state() private given: Feedback | undefined;
   @state() private isCommenting = false;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   #hasJustCommented = false;
 
   protected override willUpdate(changed: PropertyValues): void {

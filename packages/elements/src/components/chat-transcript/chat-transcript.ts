@@ -13,6 +13,8 @@ import { PauseEvent, SendEvent, type IntentEvent } from '../../events.js';
 import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { drawForPrint, PrintController } from '../../controllers/print-controller.js';
 import { icon, paths } from '../../controls/icons.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { agentAccent } from '../../theme/accent.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -72,7 +74,7 @@ export class ChatTranscript extends LitElement {
   /** Offers to rate each reply, and to comment on it. */
   @property({ type: Boolean }) feedback = false;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #announcer = new Announcer(this.#strings);
   readonly #list = new MessageList(this, this.#strings);
   readonly #chat = new SessionController(this, {

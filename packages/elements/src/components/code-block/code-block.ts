@@ -3,6 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '#markdown';
 import { copyText } from '../../controls/copy-text.js';
 import { icon, paths } from '../../controls/icons.js';
+import { markdownStrings } from '../../i18n/markdown.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { codeBlockStyles } from './code-block.styles.js';
@@ -40,7 +41,7 @@ export class CodeBlock extends LitElement {
   @state() private isExpanded = false;
   @state() private copyNotice?: 'codeCopied' | 'codeCopyFailed';
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, markdownStrings);
   readonly #source = new GrowingText();
   #lines?: CodeLines;
   #grammar?: Grammar;

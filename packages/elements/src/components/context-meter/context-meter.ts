@@ -2,6 +2,7 @@ import { css, html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Session } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { token } from '../../theme/tokens.js';
@@ -62,7 +63,7 @@ export class ContextMeter extends LitElement {
   /** The tokens that the context can hold. Without a size, nothing is drawn. */
   @property({ type: Number }) size: number | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
     watch: (state) => [state.conversation.info.context],
   });

@@ -10,6 +10,7 @@ import { drawForPrint } from '../../controllers/print-controller.js';
 import { copyText } from '../../controls/copy-text.js';
 import { icon, paths } from '../../controls/icons.js';
 import { InnerElement } from '../../inner-element.js';
+import { diffStrings } from '../../i18n/diff.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import type { DiffPanel } from './diff-panel.js';
@@ -36,7 +37,7 @@ export class DiffView extends InnerElement {
   @property({ attribute: false, hasChanged: () => true }) panel!: DiffPanel;
   @property({ attribute: false }) source!: GrowingText;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, diffStrings);
   readonly #chat = new SessionController(this, {
     watch: ({ conversation, capabilities }) => [conversation.patches, capabilities.patches],
   });

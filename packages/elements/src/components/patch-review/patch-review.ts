@@ -2,6 +2,7 @@ import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Patch, Session } from '#core';
 import { loadDefinition } from '../../load-late.js';
+import { diffStrings } from '../../i18n/diff.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import {
@@ -36,7 +37,7 @@ export class PatchReview extends LitElement {
   /** Whether patches are applied without review, if not as the session says. */
   @property({ type: Boolean, attribute: 'allow-all' }) allowAll: boolean | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, diffStrings);
   readonly #queue = new ReviewQueue(this);
   #loading: Promise<void> | undefined;
   #answering: { session: Session; stop(): void } | undefined;

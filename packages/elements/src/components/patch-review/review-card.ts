@@ -7,6 +7,7 @@ import type { ExcludeEvent } from '../../events.js';
 import { iconButton } from '../../controls/buttons.js';
 import { paths } from '../../controls/icons.js';
 import { InnerElement } from '../../inner-element.js';
+import { diffStrings } from '../../i18n/diff.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { reviewCardStyles } from './review-card.styles.js';
@@ -35,7 +36,7 @@ export class ReviewCard extends InnerElement {
   /** The `patch-review` sets it at each of its updates, and each is an update of this. */
   @property({ attribute: false, hasChanged: () => true }) queue!: ReviewQueue;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, diffStrings);
   /** What the reader has left out of each patch, by its id. */
   readonly #exclusions = new Map<string, readonly PatchPart[]>();
   #counted = { text: '', files: 0 };

@@ -2,6 +2,8 @@ import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { describeError } from '#core';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { token } from '../../theme/tokens.js';
@@ -82,7 +84,7 @@ export class MentionList extends InnerElement {
   @state() private found: readonly Mention[] | string | undefined;
   @state() private activeIndex = 0;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   /** By the text that stands for each in the prompt. */
   readonly #chosen = new Map<string, Mention[]>();
   #typed: Typed | undefined;

@@ -10,6 +10,8 @@ import { SendEvent, type ReturnEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
 import { fitToText, isSendKey, textFieldStyles } from '../../controls/text-field.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -76,7 +78,7 @@ export class PromptComposer extends LitElement {
   /** The user has pressed Send, and the prompt goes to this session once its files are ready. */
   @state() private waiting: { session: Session | undefined } | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #history = new PromptHistory();
   readonly #files = new Attachments(this, this.#strings);
   readonly #chat: SessionController = new SessionController(this, {

@@ -2,6 +2,8 @@ import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { iconButton } from '../../controls/buttons.js';
 import { paths } from '../../controls/icons.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { token } from '../../theme/tokens.js';
@@ -59,7 +61,7 @@ export class UploadStatus extends InnerElement {
   /** Set if it has failed. */
   @property({ attribute: false }) retry: (() => void) | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
 
   protected override render(): unknown {
     const strings = this.#strings;

@@ -6,6 +6,7 @@ import { SessionController } from '../../controllers/session-controller.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -35,7 +36,7 @@ export class PromptQueue extends LitElement {
 
   @state() private editedId: string | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
     watch: ({ conversation: { queue, queuePaused, run }, unsent, capabilities }) => [
       queue,

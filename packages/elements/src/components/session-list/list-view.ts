@@ -7,6 +7,7 @@ import { iconButton, textButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing } from '../../controls/keys.js';
 import { historyStrings } from '../../i18n/history.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -44,7 +45,7 @@ export class ListView extends InnerElement {
   @state() private renamingId: string | undefined;
   @state() private menuFor: SessionSummary | undefined;
 
-  readonly #strings = new StringsController(this, historyStrings);
+  readonly #strings = new StringsController(this, historyStrings, chatStrings);
   #listing: Listing | undefined;
   #resizes: ResizeObserver | undefined;
   #searchTimer: ReturnType<typeof setTimeout> | undefined;

@@ -3,6 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import type { Choice, Command, Session, SessionSetting } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
 import { icon } from '../../controls/icons.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -36,7 +37,7 @@ export class SessionSettings extends LitElement {
 
   @state() private isOpen = false;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #chat: SessionController = new SessionController(this, {
     watch: ({ conversation: { info } }) => [info.models, info.model, info.settings],
     // The user has moved on, and an old refusal would stay for good.

@@ -6,6 +6,7 @@ import { SessionController } from '../../controllers/session-controller.js';
 import { StopEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
 import { hasModifier } from '../../controls/keys.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -61,7 +62,7 @@ export class StopButton extends LitElement {
   /** Whether there is a run to stop. Unless it is set, the session says. */
   @property({ type: Boolean }) active: boolean | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #chat: SessionController = new SessionController(this, {
     watch: (state) => [canStop(state)],
     onKey: (event) => this.stopOnEscape(event, this.#chat.scope),

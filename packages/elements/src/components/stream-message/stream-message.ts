@@ -3,6 +3,7 @@ import { property } from 'lit/decorators.js';
 import { ContainerView, createElement, Drawing, MarkdownStream } from '#markdown';
 import { GrowingText } from '../code-block/growing-text.js';
 import { offerLink } from '../../events.js';
+import { markdownStrings } from '../../i18n/markdown.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { drawForPrint } from '../../controllers/print-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -59,7 +60,7 @@ export class StreamMessage extends LitElement {
   /** Sources to mark in the text, each at its `offset`, or else wherever the text has `[1]`. */
   @property({ attribute: false }) citations: readonly Citation[] | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, markdownStrings);
   readonly #source = new GrowingText();
   #stream = new MarkdownStream();
   readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings, fenceTarget);

@@ -5,6 +5,7 @@ import { Disclosure } from '../../controls/disclosure.js';
 import { icon, paths } from '../../controls/icons.js';
 import { pinToEnd } from '../../controllers/pin-to-end.js';
 import { formatDuration } from '../../i18n/formats.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { thinkingStripStyles } from './thinking-strip.styles.js';
@@ -37,7 +38,7 @@ export class ThinkingStrip extends LitElement {
    */
   @property({ attribute: false }) held = false;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #disclosure = new Disclosure(
     this,
     () => this.mode === 'open' || (this.mode !== 'collapsed' && (this.streaming || this.held)),

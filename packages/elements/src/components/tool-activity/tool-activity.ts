@@ -3,6 +3,8 @@ import { property } from 'lit/decorators.js';
 import type { Part, Session, SessionState } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -66,7 +68,7 @@ export class ToolActivity extends LitElement {
   /** The parts of the reply being written, in place of the session's. */
   @property({ attribute: false }) parts: readonly Part[] | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #chat = new SessionController(this, {
     watch: (state) => [...activityOf(livePartsOf(state)), awaitedBy(state)],
   });

@@ -10,6 +10,8 @@ import { disclosureStyles } from '../../controls/disclosure.styles.js';
 import { icon, paths } from '../../controls/icons.js';
 import { pinToEnd } from '../../controllers/pin-to-end.js';
 import { formatDuration } from '../../i18n/formats.js';
+import { chatStrings } from '../../i18n/chat.js';
+import { productStrings } from '../../i18n/product.js';
 import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -74,7 +76,7 @@ export class ToolRow extends LitElement {
 
   @state() private showsAll = false;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #disclosure = new Disclosure(this, () => this.verbose);
   readonly #subAgent = new PartList(this, this.#strings);
   #hasRendererFailed = false;

@@ -3,6 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { HostStatus, Session, Usage } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
 import { formatCost, formatDuration } from '../../i18n/formats.js';
+import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { agentAccent } from '../../theme/accent.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -36,7 +37,7 @@ export class TurnStatus extends LitElement {
   /** `connecting`, `online`, `offline` or `closed`. */
   @property() connection: HostStatus['connection'] | undefined;
 
-  readonly #strings = new StringsController(this);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
     watch: (state) => {
       const { messages, info } = state.conversation;
