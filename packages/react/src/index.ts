@@ -24,4 +24,11 @@ export {
   TurnStatus,
 } from './components.js';
 export type { DataProps, MessageProps, ReactRenderers, ToolProps } from './portals.js';
-export { useSession, type UseSessionOptions } from './use-session.js';
+export type { ChatHelpers } from './chat-host.js';
+export { useAgentContext, useAgentTool, type OfferOptions } from './offers.js';
+export {
+  useChatSession,
+  useSession,
+  type SessionSetup,
+  type UseSessionOptions,
+} from './use-session.js';

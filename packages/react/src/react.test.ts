@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { build } from 'esbuild';
 import { after, before, beforeEach, describe, it } from 'node:test';
 import { createElement } from 'react';
 import { renderToString } from 'react-dom/server';
@@ -7,6 +6,7 @@ import { publicElements } from '../../../scripts/lib/public-elements.mjs';
 import { launchBrowser } from '../../../test/support/browser.js';
 import * as wrappers from './index.js';
 import type * as harness from './testing/page.js';
+import { pageScript } from './testing/script.js';
 
 declare const kit: typeof harness;
 
@@ -35,16 +35,7 @@ describe('liveturn/react under StrictMode', () => {
   let browser, page, script: string, errors: string[];
 
   before(async () => {
-    const { outputFiles } = await build({
-      entryPoints: ['packages/react/src/testing/page.ts'],
-      bundle: true,
-      write: false,
-      globalName: 'kit',
-      tsconfig: 'tsconfig.tests.json',
-      // The test's compiler wraps named functions in this, also those that are sent to the page.
-      footer: { js: 'globalThis.__name = (value) => value;' },
-    });
-    script = outputFiles[0]!.text;
+    script = await pageScript();
     browser = await launchBrowser();
   });
   beforeEach(async () => {

@@ -5,13 +5,15 @@ import {
   forwardRef,
   useEffect,
   useImperativeHandle,
-  useLayoutEffect,
   useRef,
   type ForwardRefExoticComponent,
   type HTMLAttributes,
   type RefAttributes,
+  type RefObject,
 } from 'react';
 import type * as kit from '#elements';
+import { useCommitEffect } from './latest.js';
+import { ChatAround, joinPage, type Recipient } from './offers.js';
 import { usePortals, type ReactRenderers } from './portals.js';
 
 interface Listeners {
@@ -62,9 +64,6 @@ export type Wrapper<Element, Events extends keyof Listeners = never> = ForwardRe
 
 type Values = Record<string, unknown>;
 
-// React 18 warns of a layout effect on the server, where no effect runs anyway.
-const useCommitEffect = typeof document === 'undefined' ? useEffect : useLayoutEffect;
-
 /**
  * Sets only what changed, so that a render undoes nothing that the reader or the element did, such
  * as a draft or a session opened for `src`. A prop that goes away gives the default back.
@@ -86,6 +85,8 @@ export function wrap<Element extends LitElement, Events extends keyof Listeners>
 ): Wrapper<Element, Events> {
   const isProperty = (name: string): boolean =>
     name in elementClass.prototype && !(name in LitElement.prototype);
+
+  const holdsSession = 'addTool' in elementClass.prototype;
 
   const component = forwardRef<Element, Values>(({ renderers, className, ...props }, ref) => {
     const element = useRef<Element>(null);
@@ -114,6 +115,8 @@ export function wrap<Element extends LitElement, Events extends keyof Listeners>
       return () => listening.abort();
     }, []);
     useImperativeHandle(ref, () => element.current as Element, []);
+    const chat = element as RefObject<Recipient | null>;
+    useEffect(() => (holdsSession && chat.current ? joinPage(chat.current) : undefined), []);
 
     // An element that is defined before hydration may already have reflected a property.
     const view = createElement(tag, {
@@ -121,7 +124,9 @@ export function wrap<Element extends LitElement, Events extends keyof Listeners>
       ref: element,
       suppressHydrationWarning: true,
     });
-    return createElement(Fragment, null, view, portals.views);
+    return holdsSession
+      ? createElement(ChatAround.Provider, { value: chat }, view, portals.views)
+      : createElement(Fragment, null, view, portals.views);
   });
   component.displayName = tag;
   return component as unknown as Wrapper<Element, Events>;

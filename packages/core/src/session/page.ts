@@ -1,7 +1,7 @@
 // The context and the tools that a page has added to a session, for as long as it keeps them there.
 import type { ContextEntry, PageOffer, ToolDefinition } from '../model/page.js';
 import { defined } from '../reduce/objects.js';
-import type { ClientTool, ContextSource, PageTool } from './types.js';
+import type { ClientTool, ContextSource, PageTool, SessionOptions } from './types.js';
 
 /** The names that every provider accepts. */
 const toolName = /^[\w-]{1,64}$/;
@@ -11,12 +11,13 @@ export class Page {
   /** Of two with one name, the later counts until it is removed. */
   readonly #tools = new Set<PageTool>();
   readonly #withdrawn = new Set<string>();
-  readonly #fixed: ReadonlyMap<string, ClientTool>;
+  /** Its `tools` are read at each call, so that they can follow a component's renders. */
+  readonly #options: Pick<SessionOptions, 'tools'>;
   readonly #onError: (error: unknown) => void;
   #hasOffered = false;
 
-  constructor(fixed: Readonly<Record<string, ClientTool>>, onError: (error: unknown) => void) {
-    this.#fixed = new Map(Object.entries(fixed));
+  constructor(options: Pick<SessionOptions, 'tools'>, onError: (error: unknown) => void) {
+    this.#options = options;
     this.#onError = onError;
   }
 
@@ -44,7 +45,8 @@ export class Page {
   /** What runs a call of this name, if it is this page's to answer. */
   toolNamed(name: string): ClientTool | undefined {
     const added = [...this.#tools].findLast((tool) => tool.name === name);
-    const tool = (added?.run as ClientTool | undefined) ?? this.#fixed.get(name);
+    const fixed = new Map(Object.entries(this.#options.tools ?? {}));
+    const tool = (added?.run as ClientTool | undefined) ?? fixed.get(name);
     // The model may have been offered it just before it went, and must not be left waiting.
     if (tool || !this.#withdrawn.has(name)) return tool;
     return () => Promise.reject(new Error(`The page no longer offers ${name}.`));
@@ -58,7 +60,9 @@ export class Page {
     for (const { name, description, parameters } of this.#tools) {
       tools.set(name, defined({ name, description, parameters }));
     }
-    const context = [...this.#sources].flatMap(({ source }) => this.#read(source));
+    // Two elements that show one session may each pass on the same source.
+    const sources = new Set([...this.#sources].map(({ source }) => source));
+    const context = [...sources].flatMap((source) => this.#read(source));
     return { context, tools: [...tools.values()] };
   }
 

@@ -74,9 +74,9 @@ class HostSession implements LiveSession {
   };
 
   constructor(options: SessionOptions) {
-    const { throttle = 0, tools = {}, onFinish } = options;
+    const { throttle = 0, onFinish } = options;
     this.id = options.id ?? createId();
-    this.#page = new Page(tools, (error) => this.#report('context-unreadable', error));
+    this.#page = new Page(options, (error) => this.#report('context-unreadable', error));
     const host = hostFor(this.id, options, this.#page);
     this.#isShared = 'host' in options && host === options.host;
     this.events = host.events;

@@ -6,7 +6,10 @@ import { Subject } from 'rxjs';
 import { createSession, type AgentEvent, type Session } from '#core';
 
 export { createContext, createElement as h, createRef, useContext, useState } from 'react';
+export { useChat } from '@ai-sdk/react';
+export { lastAssistantMessageIsCompleteWithToolCalls } from 'ai';
 export { hydrateRoot } from 'react-dom/client';
+export { createSession };
 export * from '../index.js';
 
 export const sessions: Session[] = [];
