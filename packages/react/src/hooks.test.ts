@@ -12,7 +12,13 @@ import type * as harness from './testing/page.js';
 declare const kit: typeof harness;
 declare const app;
 
-let browser, page, site, script: string, errors: string[], bodies, streams;
+let browser,
+  page,
+  site,
+  script: string,
+  errors: string[] = [],
+  bodies,
+  streams;
 
 /** A real AI SDK route. The prompt names the tool to call, and "slow" leaves the stream open. */
 async function route(request, response) {
@@ -62,21 +68,15 @@ before(async () => {
     launchBrowser(),
     serveOnLoopback(route),
   ]);
-});
-after(() => (site?.close(), browser?.close()));
-
-async function openPage() {
-  await page?.close();
   page = await browser.newPage();
-  [errors, bodies, streams] = [[], [], []];
   page.on('pageerror', (error) => errors.push(error.message));
   await page.goto(site.url);
   await page.addScriptTag({ content: script });
-}
+});
+beforeEach(() => void ([errors, bodies, streams] = [[], [], []]));
+after(() => (site?.close(), browser?.close()));
 
 describe('what components offer', () => {
-  before(openPage);
-
   it('reaches the chat around it, a given session or every chat, while it is mounted', async () => {
     const seen = await page.evaluate(async () => {
       const open = () =>
@@ -173,8 +173,6 @@ describe('what components offer', () => {
 });
 
 describe('useChatSession over the real useChat', () => {
-  beforeEach(openPage);
-
   const mount = (sendsByItself = false) =>
     page.evaluate((sendsByItself) => {
       function Chat({ hasTool }) {
