@@ -97,7 +97,12 @@ export class AgentChat extends AgentSession {
   readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #source = new SourceController(this);
   readonly #chat = new SessionController(this, {
-    watch: (state) => [state.problem, state.connection, isWorking(state)],
+    watch: (state) => [
+      state.problem,
+      state.conversation.info.models,
+      state.connection,
+      isWorking(state),
+    ],
   });
 
   constructor() {
@@ -143,7 +148,10 @@ export class AgentChat extends AgentSession {
         ${history?.renderStart()}
         <slot name="header-start"></slot>
         <slot name="status"
-          ><turn-status exportparts="spinner,totals,connection"></turn-status
+          ><turn-status
+            ?brief=${!!this.#chat.state?.conversation.info.models?.length}
+            exportparts="spinner,totals,connection"
+          ></turn-status
         ></slot>
         <span class="end"
           >${this.#renderPause()}${history?.renderEnd()}<slot name="header-end"></slot

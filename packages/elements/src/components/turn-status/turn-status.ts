@@ -36,6 +36,8 @@ export class TurnStatus extends LitElement {
   @property({ attribute: false }) usage: Usage | undefined;
   /** `connecting`, `online`, `offline` or `closed`. */
   @property() connection: HostStatus['connection'] | undefined;
+  /** When idle, leaves out the model and the context, as where a composer's picker and meter show them. */
+  @property({ type: Boolean }) brief = false;
 
   readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
@@ -64,7 +66,7 @@ export class TurnStatus extends LitElement {
     const trouble = connection === 'online' ? nothing : this.#strings.text(connection);
     return html`<div class=${phase} ${agentAccent(this.#chat.state?.conversation.info.accent)}>
       ${phase === 'idle' ? nothing : this.#renderProgress(status)}
-      ${phase === 'idle' && connection === 'online' ? this.#renderTotals(status) : nothing}
+      ${phase === 'idle' && connection === 'online' ? this.#renderTotals(this.brief ? { phase } : status) : nothing}
       <span class="connection" part="connection" role="status" data-state=${connection}
         >${trouble}</span
       >
