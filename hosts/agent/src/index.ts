@@ -16,6 +16,7 @@ export {
 export { parseQuirks, type Quirk } from './models/quirks.js';
 export { readingTools } from './tools/reading.js';
 export { clip, defineTool, type Tool, type ToolContext } from './tools/tool.js';
+export { toolFile } from './runner/tool-files.js';
 export { withReview, type ReviewingEngine } from '#patch';
 
 export { demoModel, demoWelcome } from './demo/demo-model.js';
@@ -38,4 +39,4 @@ export { parseAgents, type AgentDefinition } from './roster/definitions.js';
 export { createRoster, type Place, type Roster, type RosterOptions } from './roster/roster.js';
 export { memoryEdit, type MemoryEdit } from './tools/memory.js';
 export type { ToolSetting, ToolSource } from './roster/tool-list.js';
-export { blankOut } from './secrets.js';
+export { blankOut, withoutSecrets } from './secrets.js';

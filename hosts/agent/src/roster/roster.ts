@@ -1,4 +1,5 @@
 // Named agents as a host runs them: each session's tools, model, patch review and loops.
+import { concat, defer } from 'rxjs';
 import {
   CommandError,
   createEngine,
@@ -45,6 +46,8 @@ export interface RosterOptions {
   openPlace(workspace: string): Place | Promise<Place>;
   /** More tools for every workspace. One with the name of a built-in tool takes its place. */
   readonly tools?: readonly ToolSource[];
+  /** Begins each run, before its tools are made. It may wait for something, or add a notice. */
+  readonly beforeRun?: Runner;
   /** Keys to blank out of prompts and of what tools return, such as a file that holds one. */
   readonly secrets?: readonly string[];
   /** What an empty session says and offers. */
@@ -75,7 +78,7 @@ function commandWithoutSecrets(unchecked: Command, secrets: readonly string[]): 
 
 export function createRoster(options: RosterOptions): Roster & {
   /** Rejects, naming the field, if an agent lists a tool that a new session would not have. */
-  checkTools(): Promise<void>;
+  checkTools(mayComeLater?: (name: string) => boolean): Promise<void>;
   /** Asks `models` again for each open session, after the host's provider has changed. */
   refreshModels(): void;
 } {
@@ -194,7 +197,7 @@ export function createRoster(options: RosterOptions): Roster & {
     agents: agents.map(({ name, description, model }) => ({ name, description, model })),
     memory,
     refreshModels: () => open.forEach((engine) => void offerModels(engine)),
-    async checkTools() {
+    async checkTools(mayComeLater) {
       const place = await options.openPlace(options.workspace);
       // Tools are made for a session, so an idle one stands in.
       const review = withReview(createEngine({ runner: () => [] }), place.workspace);
@@ -202,7 +205,7 @@ export function createRoster(options: RosterOptions): Roster & {
         const tools = toolsOf(agent, place, review, 0);
         const known = tools.map(({ name }) => name).join(', ');
         return (agent.tools ?? []).flatMap((name, at) =>
-          tools.some((tool) => isNamed(tool, name))
+          tools.some((tool) => isNamed(tool, name)) || mayComeLater?.(name)
             ? []
             : `agents[${index}].tools[${at}]: there is no tool "${name}". The tools are: ${known}.`,
         );
@@ -215,7 +218,9 @@ export function createRoster(options: RosterOptions): Roster & {
       const place = await options.openPlace(workspace);
       const runner: Runner = (request, context) => {
         void offerModels(review);
-        return runnerOf(named(request.info.agent), place, review, 0)(request, context);
+        const run = (): ReturnType<Runner> =>
+          runnerOf(named(request.info.agent), place, review, 0)(request, context);
+        return options.beforeRun ? concat(options.beforeRun(request, context), defer(run)) : run();
       };
       const review = withReview(createEngine({ ...session, runner }), place.workspace);
       // A session whose agent has left the file keeps its name, and says so when it is next used.

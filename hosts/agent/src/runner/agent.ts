@@ -32,6 +32,7 @@ import {
   type SentFile,
 } from './refused-files.js';
 import { runTools, type RunScope } from './run-tools.js';
+import { withToolImages } from './tool-files.js';
 
 export interface AgentOptions {
   readonly model: Model;
@@ -179,7 +180,7 @@ class AgentRun {
       own.map((tool) => [tool.name, tool.description, tool.parameters]),
     ]);
 
-    const all = [...this.#history, withoutWholeSecrets(this.#reply, secrets)];
+    const all = withToolImages([...this.#history, withoutWholeSecrets(this.#reply, secrets)]);
     const refused = [...refusedKeys(all), ...leftOut(mending).map(({ key }) => key)];
     const context = contextOf(withoutFiles(all, refused));
     const mark = {

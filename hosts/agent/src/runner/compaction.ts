@@ -1,6 +1,7 @@
 import type { AgentEvent, Message, Part } from '#core';
 import type { ModelRequest } from '../models/model.js';
 import { clip } from '../tools/tool.js';
+import { holdsToolImages } from './tool-files.js';
 
 // A checkpoint is a notice in the history whose detail is a summary of all before it. It therefore
 // follows branches and restarts with no storage of its own, and the user can read it.
@@ -33,7 +34,9 @@ export function contextOf(messages: readonly Message[]): readonly Message[] {
   const summary = userMessage(
     `<summary-of-the-work-so-far>\n${detail}\n</summary-of-the-work-so-far>`,
   );
-  const prompt = messages.slice(0, index).findLast(({ role }) => role === 'user');
+  const prompt = messages
+    .slice(0, index)
+    .findLast((message) => message.role === 'user' && !holdsToolImages(message));
   return [
     { ...summary, parts: [...summary.parts, ...(prompt?.parts ?? [])] },
     { ...holder, parts: holder.parts.slice(at + 1) },

@@ -28,6 +28,7 @@ Starts the daemon and prints the address to open. With no provider, a scripted d
 
   --agents FILE          named agents, as JSON
   --tools FILE           more tools: a JavaScript module whose default export is a list of them
+  --mcp FILE             the tools of MCP servers, from the usual "mcpServers" JSON
   --acp "COMMAND"        front an Agent Client Protocol agent instead
   --workspace DIR        the folder that the agent works in (default: the current one)
   --allow-private-fetch  let the fetch tool reach private and local addresses
@@ -69,6 +70,7 @@ export interface Settings {
   readonly provider: Provider | undefined;
   readonly agentsFile: string | undefined;
   readonly toolsFile: string | undefined;
+  readonly mcpFile: string | undefined;
   readonly acp: string | undefined;
   readonly redis: string | undefined;
   readonly allowOrigins: readonly string[];
@@ -90,6 +92,7 @@ const options = {
   quirks: text,
   agents: text,
   tools: text,
+  mcp: text,
   acp: text,
   workspace: text,
   'allow-private-fetch': flag,
@@ -189,7 +192,8 @@ export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | '
       ([, value]) => typeof value === 'string' && !value.trim(),
     );
     if (empty) throw new Error(`--${empty[0]} needs a value.`);
-    const ownFlag = (values.agents && '--agents') ?? (values.tools && '--tools');
+    const ownFlag =
+      (values.agents && '--agents') ?? (values.tools && '--tools') ?? (values.mcp && '--mcp');
     if (values.acp && ownFlag)
       throw new Error(
         `An ACP agent brings its own prompt and tools, so ${ownFlag} does not apply.`,
@@ -202,6 +206,7 @@ export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | '
       provider: providerOf(values, env),
       agentsFile: values.agents,
       toolsFile: values.tools,
+      mcpFile: values.mcp,
       acp: values.acp,
       redis: values.redis,
       allowOrigins: (values['allow-origin'] ?? []).map(normalizeOrigin),

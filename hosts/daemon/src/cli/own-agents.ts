@@ -19,6 +19,7 @@ import {
 } from '#agent';
 import { keysIn } from '../keys.js';
 import { logToStderr as log } from '../log.js';
+import type { Mcp } from '../mcp/index.js';
 import { proxyFetch } from '../proxy-fetch.js';
 import { readText } from '../read-text.js';
 import type { Provider, Settings } from './flags.js';
@@ -50,6 +51,13 @@ async function readTools(file: string): Promise<ToolSource[]> {
   } catch (cause) {
     throw unusable(file, '--tools', cause);
   }
+}
+
+async function openMcp(file: string, workspace: string, keys: string[]): Promise<Mcp> {
+  const { parseServers, startMcp } = await import('../mcp/index.js');
+  const { env } = process;
+  const configs = readJson(file, '--mcp', (json) => parseServers(json, { env, workspace }));
+  return startMcp(configs, { keys, env, log });
 }
 
 function scriptedModel(_name: string | undefined, { workspace, model }: SessionInfo): Model {
@@ -114,28 +122,34 @@ export async function ownAgents(
   agents: readonly AgentDefinition[] | undefined,
   store: Store,
   token: string,
-): Promise<{ roster: Roster; label: string }> {
-  const { provider, agentsFile, toolsFile } = settings;
+): Promise<{ roster: Roster; label: string; mcp: Mcp | undefined }> {
+  const { provider, agentsFile, toolsFile, mcpFile } = settings;
   const workspace = provider ? settings.workspace : demoWorkspace;
   const { name = 'Scripted demo', models } = provider ? await modelsOf(provider) : {};
   const openPlace = createPlaces(settings, log);
   // Opening mends a write that a kill cut in half, and that should not wait for a visitor.
   await openPlace(workspace);
+  const tools = toolsFile === undefined ? [] : await readTools(toolsFile);
+  const keys = [token, ...keysIn(process.env)];
+  const mcp = mcpFile === undefined ? undefined : await openMcp(mcpFile, settings.workspace, keys);
   const roster = createRoster({
     agents,
-    tools: toolsFile === undefined ? [] : await readTools(toolsFile),
+    // Of two tools with one name the later wins, and that must not be a server's.
+    tools: mcp ? [mcp.tools, ...tools] : tools,
+    beforeRun: mcp?.beforeRun,
     store,
     workspace,
     openPlace,
     model: models ?? scriptedModel,
     models: models?.list,
-    secrets: [token, ...keysIn(process.env)],
+    secrets: mcp?.secrets ?? keys,
     welcome: provider ? undefined : demoWelcome({ withCommands: !agents }),
   });
   if (agents) {
-    await roster.checkTools().catch((cause: unknown) => {
+    await roster.checkTools(mcp?.mayHave).catch(async (cause: unknown) => {
+      await mcp?.close();
       throw unusable(agentsFile, '--agents', cause);
     });
   }
-  return { roster, label: name };
+  return { roster, label: name, mcp };
 }

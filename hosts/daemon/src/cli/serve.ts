@@ -45,7 +45,7 @@ interface Answerer {
   readonly label: string;
   readonly createEngine: EngineFactory;
   readonly roster?: Roster;
-  close?(): void;
+  close?(): void | Promise<void>;
 }
 
 async function answererFor(
@@ -58,8 +58,8 @@ async function answererFor(
     const { acpBridge } = await import('../acp/bridge.js');
     return { label: 'ACP agent', ...acpBridge(settings.acp, settings.workspace, store) };
   }
-  const { roster, label } = await ownAgents(settings, agents, store, token);
-  return { label, createEngine: roster.createEngine, roster };
+  const { roster, label, mcp } = await ownAgents(settings, agents, store, token);
+  return { label, createEngine: roster.createEngine, roster, close: mcp?.close };
 }
 
 async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
