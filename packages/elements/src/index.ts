@@ -29,6 +29,7 @@ export {
 export { loadLate } from './load-late.js';
 export { proseOf } from './parts/prose.js';
 
+export type { Participant, Participants, Variant } from './components/assistant/variant.js';
 export type { MessageAction, MessageActions } from './components/chat-message/actions.js';
 export type { Renderer, RendererHandle, Renderers } from './parts/renderers.js';
 export type { Upload, UploadContext } from './components/prompt-composer/attachments.js';

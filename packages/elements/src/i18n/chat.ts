@@ -49,6 +49,13 @@ export const chatStrings = {
   warning: 'Warning',
   error: 'Error',
 
+  // In the assistant variant
+  plainFailed: 'Sorry, something went wrong.',
+  plainUnreachable: 'The chat is not available right now.',
+  plainStopped: 'Stopped',
+  plainCutShort: 'The reply was too long, and was cut short.',
+  plainRefused: 'Sorry, that is not something I can help with.',
+
   // Thinking
   thinking: 'Thinking…',
   thought: 'Thought',
@@ -80,6 +87,7 @@ export const chatStrings = {
   // Approvals
   approval: 'Approval needed',
   allowTool: 'Allow {name}?',
+  allowTitled: 'Allow “{title}”?',
   unknownAsk: 'This page cannot answer this kind of request. It may after a reload.',
   moreWaiting: { other: '{count} more waiting' },
   allowOnce: 'Allow',
@@ -134,5 +142,10 @@ export const chatStrings = {
   filesTooLarge: '{name} was not attached: the limit is {size} in all.',
   fileTypeRefused: '{name} was not attached: the accepted types are {types}.',
   fileUnreadable: '{name} could not be read.',
+  attachUploads: 'Attach files (up to {count})',
+  dropUploads: 'Drop up to {count} files',
+  cancelUpload: 'Cancel uploading {name}',
+  uploadFailed: '{name} was not uploaded: {reason}',
+  sendsAfterUpload: 'Sends when the upload is done',
   promptTooLong: 'The message is too long: the limit is {count} characters.',
 };

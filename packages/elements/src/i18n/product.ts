@@ -1,4 +1,4 @@
-/** English text of feedback, uploads, mentions and the assistant variant. */
+/** English text of feedback, uploads, mentions and the assistant variant, which load with their elements. */
 export const productStrings = {
   // Feedback
   goodResponse: 'Good response',
@@ -10,13 +10,8 @@ export const productStrings = {
   feedbackThanks: 'Thanks for your feedback.',
 
   // Uploads
-  attachUploads: 'Attach files (up to {count})',
-  dropUploads: 'Drop up to {count} files',
   uploading: 'Uploading {name}',
-  cancelUpload: 'Cancel uploading {name}',
   retryUpload: 'Retry uploading {name}',
-  uploadFailed: '{name} was not uploaded: {reason}',
-  sendsAfterUpload: 'Sends when the upload is done',
 
   // Mentions
   mentions: 'Mentions',
@@ -28,11 +23,6 @@ export const productStrings = {
   assistantRole: 'AI assistant',
   welcomeTitle: 'How can we help?',
   welcomeHint: 'Ask a question to get started.',
-  plainFailed: 'Sorry, something went wrong.',
-  plainUnreachable: 'The chat is not available right now.',
-  plainStopped: 'Stopped',
-  plainCutShort: 'The reply was too long, and was cut short.',
-  plainRefused: 'Sorry, that is not something I can help with.',
   plainToolFailed: 'Did not work',
   plainToolDenied: 'Not allowed',
   yes: 'Yes',

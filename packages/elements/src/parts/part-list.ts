@@ -37,13 +37,21 @@ export interface PartView {
   readonly isNested?: boolean;
   /** The reader has scrolled away from the tail, so nothing may fold by itself. */
   readonly isHeld?: boolean;
+  /** They are for a customer, who is shown nothing of how the agent works. */
+  readonly isPlain?: boolean;
   send?(prompt: SendEvent): void;
 }
 
 const isSuggestions = (part: CustomPart): part is CustomPart & { data: unknown[] } =>
   part.name === 'suggestions' && Array.isArray(part.data);
 
+const plainTypes = /^(text|thinking|tool|plan|source|file|custom|step)$/;
+
 function isShown(part: Part, view: PartView): boolean {
+  // A notice with a topic, a detail or a level tells of the machinery.
+  const isRemark =
+    part.type === 'notice' && !part.topic && !part.detail && (part.level ?? 'info') === 'info';
+  if (view.isPlain && !isRemark && !plainTypes.test(part.type)) return false;
   if (part.type === 'thinking') return view.thinking !== 'hidden';
   if (part.type !== 'custom' || rendererFor(view.renderers?.data, part)) return true;
   return isSuggestions(part) ? !!view.send : view.verbose && part.data !== undefined;
@@ -67,7 +75,10 @@ export class PartList {
     this.#keepWhatEndsUnderTheReader(parts, view);
     const shown = parts.filter((part) => isShown(part, view));
     const mayFold = (call: ToolPart): boolean =>
-      !view.verbose && !this.#kept.has(call.id) && !rendererFor(view.renderers?.tools, call);
+      !view.verbose &&
+      !view.isPlain &&
+      !this.#kept.has(call.id) &&
+      !rendererFor(view.renderers?.tools, call);
     const layout = layOut(shown, mayFold);
     const rows = repeat(
       layout.rows,
@@ -161,6 +172,14 @@ export class PartList {
 
   #renderTool(call: ToolPart, group: ToolGroup | undefined, view: PartView): unknown {
     const isCutShort = !view.isLive && isUnderway(call.state);
+    const tool: ToolPart = isCutShort ? { ...call, state: 'interrupted' } : call;
+    if (view.isPlain) {
+      const renderer = rendererFor(view.renderers?.tools, call);
+      return html`<div class="row" part="tool">
+        <lt-tool-progress .tool=${tool}></lt-tool-progress>
+        ${renderer ? html`<slot class="data" ${mountRenderer(renderer, tool)}></slot>` : nothing}
+      </div>`;
+    }
     // A row that the reader opens on its own is not folded away when it ends.
     const onToggle = ({ open }: DisclosureEvent): void => {
       if (open && !group) this.#kept.add(call.id);
@@ -170,7 +189,7 @@ export class PartList {
       part="tool"
       exportparts=${partNames}
       hidden=${group && !this.#openGroups.get(group.id) ? 'until-found' : nothing}
-      .tool=${isCutShort ? { ...call, state: 'interrupted' } : call}
+      .tool=${tool}
       .verbose=${view.verbose}
       .thinking=${view.thinking}
       .renderers=${view.renderers}

@@ -62,6 +62,14 @@ export const agentChatStyles = css`
     border-block-end: 1px solid ${token.border};
   }
 
+  :host([variant='assistant']) .header {
+    min-block-size: 60px;
+  }
+
+  :host([variant='assistant']) .dock {
+    padding-block-start: 8px;
+  }
+
   .end {
     display: flex;
     flex: none;

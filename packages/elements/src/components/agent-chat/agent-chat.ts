@@ -4,6 +4,7 @@ import type { ClientTool, SessionDirectory } from '#core';
 import { AgentSession } from '../agent-session/agent-session.js';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import { loadAssistant, type Participants, type Variant } from '../assistant/variant.js';
 import type { MessageActions } from '../chat-message/actions.js';
 import { messagePartNames } from '../chat-transcript/message-list.js';
 import { renderNotice } from '../../parts/asides.js';
@@ -18,7 +19,6 @@ import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { paths } from '../../controls/icons.js';
 import { isTouchOnly } from '../../controls/keys.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -93,8 +93,16 @@ export class AgentChat extends AgentSession {
   @property({ attribute: false }) actions: MessageActions | undefined;
   /** Offers to rate each reply, and to comment on it. */
   @property({ type: Boolean }) feedback = false;
+  /** `assistant` is for customers: it shows no model names, tokens, timers or JSON. */
+  @property({ reflect: true, useDefault: true }) variant: Variant = 'default';
+  /** The names and avatars of the assistant and the user. */
+  @property({ attribute: false }) participants: Participants | undefined;
+  /** What an empty conversation says, in place of the agent's own greeting. */
+  @property() greeting: string | undefined;
+  /** The prompts that an empty conversation offers, in place of the agent's own. */
+  @property({ attribute: false }) suggestions: readonly string[] | undefined;
 
-  readonly #strings = new StringsController(this, chatStrings, productStrings);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #source = new SourceController(this);
   readonly #chat = new SessionController(this, {
     watch: (state) => [
@@ -130,6 +138,8 @@ export class AgentChat extends AgentSession {
 
   protected override render(): unknown {
     const { problem = this.#source.problem, connection = 'closed' } = this.#chat.state ?? {};
+    const isPlain = this.variant === 'assistant';
+    const text = problem && isPlain ? this.#strings.text('plainUnreachable') : problem;
     const level = connection === 'closed' ? 'error' : 'warning';
     const retry = this.#source.problem
       ? textButton(this.#strings.text('retry'), this.#source.retry)
@@ -147,12 +157,7 @@ export class AgentChat extends AgentSession {
       <div class="header" part="header">
         ${history?.renderStart()}
         <slot name="header-start"></slot>
-        <slot name="status"
-          ><turn-status
-            ?brief=${!!this.#chat.state?.conversation.info.models?.length}
-            exportparts="spinner,totals,connection"
-          ></turn-status
-        ></slot>
+        <slot name="status">${this.#renderStatus()}</slot>
         <span class="end"
           >${this.#renderPause()}${history?.renderEnd()}<slot name="header-end"></slot
         ></span>
@@ -165,21 +170,26 @@ export class AgentChat extends AgentSession {
         .renderers=${this.renderers}
         .actions=${this.actions}
         .feedback=${this.feedback}
+        .variant=${this.variant}
+        .participants=${this.participants}
+        .greeting=${this.greeting}
+        .suggestions=${this.suggestions}
         .paused=${this.paused}
         @lt-pause=${({ paused }: PauseEvent) => (this.paused = paused)}
         @lt-send=${this.#returnFocus}
         >${emptySlot}</chat-transcript
       >
       <div class="dock" part="dock">
-        <tool-activity></tool-activity>
+        ${isPlain ? nothing : html`<tool-activity></tool-activity>`}
         <div role="alert">
-          ${problem ? renderNotice({ level, text: problem }, this.#strings, retry) : nothing}
+          ${text ? renderNotice({ level, text }, this.#strings, retry) : nothing}
         </div>
         <slot name="panel"></slot>
         <div class="decisions">
           <patch-review exportparts="review-card,allow-all"></patch-review>
           <approval-card
             exportparts="approval,form,field,control,button"
+            .variant=${this.variant}
             @lt-answer=${this.#returnFocus}
           ></approval-card>
         </div>
@@ -189,6 +199,7 @@ export class AgentChat extends AgentSession {
             .commands=${this.commands}
             .placeholder=${this.placeholder}
             .accept=${this.accept}
+            .variant=${this.variant}
             .upload=${this.upload}
             .mentions=${this.mentions}
             ><slot name="tools" slot="tools"></slot
@@ -208,9 +219,23 @@ export class AgentChat extends AgentSession {
     if (!isTouchOnly()) this.focus();
   };
 
+  #renderStatus(): unknown {
+    if (this.variant !== 'assistant') {
+      return html`<turn-status
+        ?brief=${!!this.#chat.state?.conversation.info.models?.length}
+        exportparts="spinner,totals,connection"
+      ></turn-status>`;
+    }
+    return html`<lt-assistant-header
+      .participant=${this.participants?.assistant}
+      .connection=${this.#chat.state?.connection}
+      ${loadAssistant()}
+    ></lt-assistant-header>`;
+  }
+
   #renderPause(): unknown {
     const { paused } = this;
-    if (!paused && !isWorking(this.#chat.state)) return nothing;
+    if (!paused && (this.variant === 'assistant' || !isWorking(this.#chat.state))) return nothing;
     const toggle = (): void => {
       this.paused = !paused;
       this.dispatchEvent(new PauseEvent(this.paused));

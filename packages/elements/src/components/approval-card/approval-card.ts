@@ -9,15 +9,15 @@ import { textButton } from '../../controls/buttons.js';
 import { AnswerEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
+import { loadAssistant, type Variant } from '../assistant/variant.js';
 import { importReviewCard } from '../patch-review/review-queue.js';
 import { renderDiff, renderInput, revealControls } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
-import { callOf, envelopeOf, fieldsOf, textOf } from '../tool-row/describe.js';
+import { callOf, envelopeOf, fieldsOf, textOf, verbOf } from '../tool-row/describe.js';
 import { approvalCardStyles } from './approval-card.styles.js';
 
 const labels = {
@@ -55,8 +55,10 @@ export class ApprovalCard extends LitElement {
   @property({ attribute: false }) session: Session | undefined;
   /** The request to show, in place of the session's. */
   @property({ attribute: false }) ask: ApprovalAsk | undefined;
+  /** `assistant` is for customers: it shows what is asked in plain words, with no JSON. */
+  @property({ reflect: true, useDefault: true }) variant: Variant = 'default';
 
-  readonly #strings = new StringsController(this, chatStrings, productStrings);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #chat: SessionController = new SessionController(this, {
     watch: (state) => this.#requestsOf(state),
   });
@@ -81,10 +83,12 @@ export class ApprovalCard extends LitElement {
     }
     // Some protocols name only the call, which then says what is being allowed.
     const call = callOf(ask, state?.conversation.live);
-    const { input = call?.input, diffs = call?.diffs } = ask;
-    const name = call?.title ?? ask.name ?? call?.name;
+    const { name = call?.name, input = call?.input, diffs = call?.diffs } = ask;
+    const words = call?.title ?? (this.variant === 'assistant' && name && verbOf(name));
+    const title =
+      ask.title ?? (words ? this.#strings.text('allowTitled', { title: words }) : undefined);
     // New buttons for each request, so that a key held down cannot answer one that is unseen.
-    return keyed(ask.id, this.#renderCard({ ...ask, name, input, diffs }, others.length));
+    return keyed(ask.id, this.#renderCard({ ...ask, title, name, input, diffs }, others.length));
   }
 
   /** A kind of request that only a newer host knows can be read and rejected, but never allowed. */
@@ -111,20 +115,11 @@ export class ApprovalCard extends LitElement {
 
   #renderCard(ask: ApprovalAsk, waiting: number): unknown {
     const strings = this.#strings;
-    const { title, name, detail, input, diffs } = ask;
+    const { title, name, detail } = ask;
     const { refusal } = this.#chat;
     const heading =
       title ?? (name ? strings.text('allowTool', { name }) : strings.text('approval'));
-    const inputView = input == null ? nothing : renderInput(input, revealControls);
-    const patch = envelopeOf({ name, input });
-    // The other arguments, such as a folder, matter to the decision, so they stay beside the patch.
-    const patchView = patch && [
-      renderDiff({ patch }),
-      (fieldsOf(input)?.length ?? 0) > 1 ? inputView : nothing,
-    ];
-    const subject = diffs?.length
-      ? guard([diffs], () => diffs.map(renderDiff))
-      : patchView || inputView;
+    const subject = this.#renderSubject(ask);
     return html`<div
       class="card"
       part="approval"
@@ -155,6 +150,26 @@ export class ApprovalCard extends LitElement {
         })}
       </div>
     </div>`;
+  }
+
+  #renderSubject({ name, input, diffs }: ApprovalAsk): unknown {
+    if (diffs?.length) return [guard([diffs], () => diffs.map(renderDiff)), this.#renderInput()];
+    const patch = envelopeOf({ name, input });
+    if (!patch) return this.#renderInput(input);
+    // The other arguments, such as a folder, matter to the decision, so they stay beside the patch.
+    const hasOthers = (fieldsOf(input)?.length ?? 0) > 1;
+    return [renderDiff({ patch }), this.#renderInput(hasOthers ? input : undefined)];
+  }
+
+  #renderInput(input?: unknown): unknown {
+    if (this.variant !== 'assistant')
+      return input == null ? nothing : renderInput(input, revealControls);
+    // It is drawn even with no input, since it brings the card's styles.
+    return html`<lt-request-summary
+      .input=${input}
+      .reveal=${revealControls}
+      ${loadAssistant()}
+    ></lt-request-summary>`;
   }
 
   async #answer(askId: string, answer: Answer): Promise<void> {

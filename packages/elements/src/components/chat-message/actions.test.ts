@@ -102,7 +102,7 @@ describe('a message', () => {
     const [start, ready] = call('c', 'refund_v2');
     await emit({ ...start, title: 'Refund the order' }, ready);
     void runs[0].context.ask({ id: 'a', kind: 'approval', callId: 'c', name: 'refund_v2' });
-    await until(() => isOnScreen('Allow Refund the order?'));
+    await until(() => isOnScreen('Allow “Refund the order”?'));
   });
 
   it('keeps its metadata through an edit, and its editor if the page keeps the draft', async () => {

@@ -88,6 +88,11 @@ export const chatMessageStyles = css`
     max-block-size: 16px;
   }
 
+  /* The variant's styles come with this element. If it fails to load, it holds a notice. */
+  :host([variant='assistant']) > :has(> lt-author:not(:defined):empty) {
+    visibility: hidden;
+  }
+
   .own {
     display: block;
   }

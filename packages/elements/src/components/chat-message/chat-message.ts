@@ -15,11 +15,11 @@ import { paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
 import { formatDuration } from '../../i18n/formats.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { productStrings } from '../../i18n/product.js';
-import { StringsController } from '../../i18n/strings-controller.js';
+import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
+import { loadAssistant, type Participants, type Variant } from '../assistant/variant.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { callsIn } from '../tool-row/describe.js';
 import { actionsFor, renderAction, type MessageAction, type MessageActions } from './actions.js';
@@ -61,6 +61,9 @@ function editOf(message: Message, text: string): SendEvent {
  * @fires {CommandEvent} lt-command - Another reply, or another version, is wanted.
  * @fires {FeedbackEvent} lt-feedback - The user rates the reply, or takes that back.
  * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
+ * @csspart author - The avatar and the name above it.
+ * @csspart avatar - The avatar.
+ * @csspart typing - The dots of a reply that is on its way, in the assistant variant.
  * @csspart prompt - The bubble of a user's message.
  * @csspart text - Each `stream-message`.
  * @csspart thinking - Each `thinking-strip`. Its own parts are exported too.
@@ -103,6 +106,10 @@ export class ChatMessage extends LitElement {
   @property({ attribute: false }) actions: MessageActions | undefined;
   /** Offers to rate a reply, and to comment on it. */
   @property({ type: Boolean }) feedback = false;
+  /** `assistant` is for customers: it shows no model names, tokens, timers or JSON. */
+  @property({ reflect: true, useDefault: true }) variant: Variant = 'default';
+  /** The names and avatars of the assistant and the user. */
+  @property({ attribute: false }) participants: Participants | undefined;
   /**
    * A later message follows it, so its suggestions are out of date.
    * @internal
@@ -116,7 +123,7 @@ export class ChatMessage extends LitElement {
   /** Why the last action failed, until the next one. */
   @state() private actionProblem: string | undefined;
 
-  readonly #strings = new StringsController(this, chatStrings, productStrings);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #parts = new PartList(this, this.#strings);
   #copyTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -135,13 +142,27 @@ export class ChatMessage extends LitElement {
     const { message } = this;
     if (!message) return nothing;
     return html`<div class=${message.role}>
-      ${renderOwnView(this.renderers?.header, message)}
+      ${this.#renderAuthor(message)} ${renderOwnView(this.renderers?.header, message)}
       ${message.role === 'user' ? this.#renderPrompt(message) : this.#renderReply(message)}
       ${renderOwnView(this.renderers?.footer, message)}
       <div class="actions" part="actions" data-chrome>
         ${this.streaming || this.isEditing ? nothing : this.#renderActions(message)}
       </div>
     </div>`;
+  }
+
+  get #isPlain(): boolean {
+    return this.variant === 'assistant';
+  }
+
+  #renderAuthor({ role }: Message): unknown {
+    const named = role === 'system' ? undefined : this.participants?.[role];
+    if (!named && !this.#isPlain) return nothing;
+    return html`<lt-author
+      .participant=${named ?? (role === 'assistant' ? {} : undefined)}
+      .standIn=${this.#strings.text(role)}
+      ${loadAssistant()}
+    ></lt-author>`;
   }
 
   #renderPrompt(message: Message): unknown {
@@ -174,31 +195,41 @@ export class ChatMessage extends LitElement {
   }
 
   #renderReply(message: Message): unknown {
-    const { verbose, thinking, renderers, streaming: isLive } = this;
-    const view = { verbose, thinking, renderers, isLive, isHeld: this.owner?.isHeld() };
+    const { renderers, streaming: isLive } = this;
+    const isPlain = this.#isPlain;
+    const verbose = this.verbose && !isPlain;
+    const thinking = isPlain && this.thinking === 'auto' ? 'hidden' : this.thinking;
+    const view = { verbose, thinking, renderers, isLive, isPlain, isHeld: this.owner?.isHeld() };
     const send = this.superseded ? undefined : this.#request;
     return html`${this.#parts.render(message.parts, { ...view, send })}
+    ${isLive && isPlain ? html`<lt-typing .parts=${message.parts}></lt-typing>` : nothing}
     ${isLive ? nothing : this.#renderEnding(message)}`;
   }
 
   #renderEnding({ id, outcome, error, finishReason }: Message): unknown {
     const strings = this.#strings;
+    const say = (usual: StringKey, plain: StringKey): string =>
+      strings.text(this.#isPlain ? plain : usual);
     if (outcome === 'interrupted') {
-      return html`<p class="interrupted" data-chrome>${strings.text('interrupted')}</p>`;
+      return html`<p class="interrupted" data-chrome>${say('interrupted', 'plainStopped')}</p>`;
     }
     if (outcome === 'failed' || error) {
       const retry = this.editable
         ? textButton(strings.text('retry'), () => this.#regenerate(id))
         : nothing;
-      const text = error?.message || strings.text('runFailed');
+      const text = (!this.#isPlain && error?.message) || say('runFailed', 'plainFailed');
       return renderNotice({ level: 'error', text }, strings, retry);
     }
     if (finishReason !== 'length' && finishReason !== 'refusal') return nothing;
-    const text = strings.text(finishReason === 'length' ? 'lengthReached' : 'refused');
+    const text =
+      finishReason === 'length'
+        ? say('lengthReached', 'plainCutShort')
+        : say('refused', 'plainRefused');
     return renderNotice({ level: 'warning', text }, strings);
   }
 
-  #builtInActions({ role, parts }: Message): MessageAction[] {
+  #builtInActions({ role, parts, outcome }: Message): MessageAction[] {
+    const hasRetry = this.#isPlain && outcome === 'failed';
     const strings = this.#strings;
     const copy: MessageAction = {
       id: 'copy',
@@ -221,7 +252,7 @@ export class ChatMessage extends LitElement {
     return [
       parts.some((part) => part.type === 'text' && part.text) && copy,
       this.editable && role === 'user' && edit,
-      this.editable && role === 'assistant' && regenerate,
+      this.editable && role === 'assistant' && !hasRetry && regenerate,
     ].filter((action) => action !== false);
   }
 
@@ -239,11 +270,12 @@ export class ChatMessage extends LitElement {
       <span role="status" class=${actionProblem ? 'refusal' : 'visually-hidden'}>
         ${actionProblem ?? (this.isCopied ? this.#strings.text('copied') : nothing)}
       </span>
-      ${this.#renderSummary(message)}
+      ${this.#isPlain ? nothing : this.#renderSummary(message)}
     `;
   }
 
-  #renderFeedback({ id, feedback }: Message): unknown {
+  #renderFeedback({ id, feedback, outcome, parts }: Message): unknown {
+    if (outcome === 'failed' && !proseOf({ parts })) return nothing;
     return html`<lt-feedback
       .messageId=${id}
       .feedback=${feedback}

@@ -113,6 +113,11 @@ export const chatTranscriptStyles = css`
     margin: 20px auto 0;
   }
 
+  /* Their styles come with the element before them. */
+  lt-welcome:not(:defined):empty + .suggestions {
+    visibility: hidden;
+  }
+
   .overlay {
     position: absolute;
     inset: auto 16px 10px;

@@ -3,6 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { Command, Conversation, NewMessage, Session } from '#core';
 import { approvalsOf, isForUser } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import { loadAssistant, type Participants, type Variant } from '../assistant/variant.js';
 import type { MessageActions } from '../chat-message/actions.js';
 import type { MessageOwner } from '../chat-message/chat-message.js';
 import { renderSuggestions } from '../../parts/asides.js';
@@ -14,7 +15,6 @@ import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { drawForPrint, PrintController } from '../../controllers/print-controller.js';
 import { icon, paths } from '../../controls/icons.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { agentAccent } from '../../theme/accent.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -73,8 +73,16 @@ export class ChatTranscript extends LitElement {
   @property({ attribute: false }) actions: MessageActions | undefined;
   /** Offers to rate each reply, and to comment on it. */
   @property({ type: Boolean }) feedback = false;
+  /** `assistant` is for customers: it shows no model names, tokens, timers or JSON. */
+  @property({ reflect: true, useDefault: true }) variant: Variant = 'default';
+  /** The names and avatars of the assistant and the user. */
+  @property({ attribute: false }) participants: Participants | undefined;
+  /** What an empty conversation says, in place of the agent's own greeting. */
+  @property() greeting: string | undefined;
+  /** The prompts that an empty conversation offers, in place of the agent's own. */
+  @property({ attribute: false }) suggestions: readonly string[] | undefined;
 
-  readonly #strings = new StringsController(this, chatStrings, productStrings);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #announcer = new Announcer(this.#strings);
   readonly #list = new MessageList(this, this.#strings);
   readonly #chat = new SessionController(this, {
@@ -137,7 +145,7 @@ export class ChatTranscript extends LitElement {
     else if (conversation) this.#current = shownFromConversation(conversation);
     else this.#current = shownFromState(state, this.#current);
     const asks = conversation?.asks.filter(isForUser) ?? approvalsOf(state);
-    this.#announcer.notice(this.#current, asks[0]);
+    this.#announcer.notice(this.#current, asks[0], this.variant === 'assistant');
     const isAnother = session !== this.#shownSession;
     this.#shownSession = session;
     if (isAnother) {
@@ -149,13 +157,15 @@ export class ChatTranscript extends LitElement {
   }
 
   protected override render(): unknown {
-    const { verbose, thinking, renderers, actions, feedback } = this;
+    const { verbose, thinking, renderers, actions, feedback, variant, participants } = this;
     const settings = {
       verbose,
       thinking,
       renderers,
       actions,
       feedback,
+      variant,
+      participants,
       editable: this.#isEditable,
     };
     const { refusal } = this.#chat;
@@ -211,12 +221,19 @@ export class ChatTranscript extends LitElement {
       return html`<div class="empty"><p>${strings.text('loading')}</p></div>`;
     }
     const send = (text: string): void => this.#request(new SendEvent(text));
+    const { greeting = conversation?.info.greeting, suggestions = conversation?.info.suggestions } =
+      this;
+    const welcome =
+      this.variant === 'assistant'
+        ? html`<lt-welcome
+            .participant=${this.participants?.assistant}
+            .greeting=${greeting}
+            ${loadAssistant()}
+          ></lt-welcome>`
+        : html`<p class="title">${strings.text('emptyTitle')}</p>
+            <p dir="auto">${greeting || strings.text('emptyHint')}</p>`;
     return html`<div class="empty">
-      <slot name="empty">
-        <p class="title">${strings.text('emptyTitle')}</p>
-        <p dir="auto">${conversation?.info.greeting || strings.text('emptyHint')}</p>
-        ${renderSuggestions(conversation?.info.suggestions ?? [], strings, send)}
-      </slot>
+      <slot name="empty"> ${welcome} ${renderSuggestions(suggestions ?? [], strings, send)} </slot>
     </div>`;
   }
 
@@ -235,7 +252,9 @@ export class ChatTranscript extends LitElement {
       this.jumpToLatest();
     };
     return html`<button class="pill" part="jump" aria-keyshortcuts="PageDown End" @click=${jump}>
-      <span>${strings.text(this.paused ? 'paused' : 'linesAbove', { count: linesAbove })}</span>
+      <span ?hidden=${this.variant === 'assistant' && !this.paused}
+        >${strings.text(this.paused ? 'paused' : 'linesAbove', { count: linesAbove })}</span
+      >
       <b>${strings.text(this.paused ? 'resume' : 'jumpToLatest')}</b>
       ${icon(this.paused ? paths.play : paths.arrowDown)}
     </button>`;

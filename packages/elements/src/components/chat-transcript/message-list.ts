@@ -39,16 +39,23 @@ function detailsOf(parts: readonly Part[]): string {
 }
 
 /** Every CSS part of a message, for `exportparts`. */
-export const messagePartNames = `${partNames},prompt,actions,action,button`;
+export const messagePartNames = `${partNames},author,avatar,typing,prompt,actions,action,button`;
 
 type Settings = Pick<
   ChatMessage,
-  'verbose' | 'thinking' | 'renderers' | 'editable' | 'actions' | 'feedback'
+  | 'verbose'
+  | 'thinking'
+  | 'renderers'
+  | 'editable'
+  | 'actions'
+  | 'feedback'
+  | 'variant'
+  | 'participants'
 >;
 
 /** As few elements as can be: some of the browser's work for each frame visits every one. */
-function renderAsleep(message: Message): unknown {
-  const details = detailsOf(message.parts);
+function renderAsleep(message: Message, { variant }: Settings): unknown {
+  const details = variant !== 'assistant' && detailsOf(message.parts);
   const prose = proseOf(message);
   // prettier-ignore
   return details ? html`<div hidden="until-found">${details}</div>${prose}` : prose;
@@ -100,7 +107,7 @@ export class MessageList implements ReactiveController {
   render(settings: Settings, owner: MessageOwner): unknown {
     const pages = this.#pages;
     const { shelved, isStreaming, live } = this.#shown;
-    const authors = (['user', 'assistant'] as const).map((role) => this.#strings.text(role));
+    const authors = (['user', 'assistant'] as const).map((role) => this.#authorOf(role, settings));
     const common = [shelved, ...authors, ...Object.values(settings)];
     const renderPage = (page: Page): unknown => {
       const isLast = page === pages.all.at(-1);
@@ -141,6 +148,10 @@ export class MessageList implements ReactiveController {
     target?.scrollIntoView({ block: 'nearest' });
   }
 
+  #authorOf(role: Message['role'], { participants }: Settings): string {
+    return (role !== 'system' && participants?.[role]?.name) || this.#strings.text(role);
+  }
+
   #renderPage(page: Page, settings: Settings, owner: MessageOwner): unknown {
     const isFilled = this.#pages.isFilled(page);
     const articles = repeat(
@@ -154,10 +165,10 @@ export class MessageList implements ReactiveController {
   #renderArticle(message: Message, settings: Settings, owner: MessageOwner): unknown {
     const isAwake = this.#pages.isAwake(message);
     const classes = isAwake ? message.role : `${message.role} asleep`;
-    const author = this.#strings.text(message.role);
+    const author = this.#authorOf(message.role, settings);
     const body = isAwake
       ? this.#renderAwake(message, settings, owner)
-      : guard([message], () => renderAsleep(message));
+      : guard([message, settings.variant], () => renderAsleep(message, settings));
     // prettier-ignore
     return html`<article part="message" class=${classes} tabindex="-1" aria-label=${author}>${body}</article>`;
   }
@@ -178,6 +189,8 @@ export class MessageList implements ReactiveController {
       .renderers=${settings.renderers}
       .actions=${settings.actions}
       .feedback=${settings.feedback}
+      .variant=${settings.variant}
+      .participants=${settings.participants}
       .superseded=${message.id !== this.#pages.all.at(-1)?.messages.at(-1)?.id}
       .owner=${owner}
     ></chat-message>`;

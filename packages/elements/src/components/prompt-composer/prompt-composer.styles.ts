@@ -11,7 +11,7 @@ export const promptComposerStyles = css`
   }
 
   .refusal {
-    padding-inline: 12px;
+    padding: 0 12px 4px;
   }
 
   .bar {
@@ -169,6 +169,26 @@ export const promptComposerStyles = css`
     background: color-mix(in srgb, ${token.accent} 6%, ${token.background});
     color: ${token.accent};
     pointer-events: none;
+  }
+
+  :host([variant='assistant']) {
+    --_key-hint: none;
+
+    .field {
+      padding: 2px;
+      box-shadow: 0 2px 8px rgb(0 0 0 / 6%);
+      border-radius: calc(${token.radius} * 2);
+    }
+
+    .send,
+    ::part(stop),
+    .bar > .icon-button {
+      border-radius: 20px;
+    }
+
+    .attachments li {
+      border-radius: ${token.radius};
+    }
   }
 
   @media (forced-colors: active) {

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { describeError, limits, type Prompt, type Session } from '#core';
+import { describeError, limits, type Prompt, type Session, type SessionInfo } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { proseOf } from '../../parts/prose.js';
@@ -11,11 +11,11 @@ import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
 import { fitToText, isSendKey, textFieldStyles } from '../../controls/text-field.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
+import type { Variant } from '../assistant/variant.js';
 import { Attachments, type Upload } from './attachments.js';
 import { commandIn, completionsFor, renderCompletions, type SlashCommand } from './completions.js';
 import { DropController } from './drop-controller.js';
@@ -69,6 +69,8 @@ export class PromptComposer extends LitElement {
   @property({ attribute: false }) upload: Upload | undefined;
   /** What to offer after a character such as `@`. Those chosen are sent as `metadata.mentions`. */
   @property({ attribute: false }) mentions: readonly MentionSource[] | undefined;
+  /** `assistant` is for customers: it has no pickers or meter, and none of the agent's commands. */
+  @property({ reflect: true, useDefault: true }) variant: Variant = 'default';
 
   /** The completion that Enter takes, or undefined once the list has been dismissed. */
   @state() private completionIndex: number | undefined = 0;
@@ -78,7 +80,7 @@ export class PromptComposer extends LitElement {
   /** The user has pressed Send, and the prompt goes to this session once its files are ready. */
   @state() private waiting: { session: Session | undefined } | undefined;
 
-  readonly #strings = new StringsController(this, chatStrings, productStrings);
+  readonly #strings = new StringsController(this, chatStrings);
   readonly #history = new PromptHistory();
   readonly #files = new Attachments(this, this.#strings);
   readonly #chat: SessionController = new SessionController(this, {
@@ -121,6 +123,11 @@ export class PromptComposer extends LitElement {
     return this.attachments ?? !!(state ? state.capabilities.attachments : this.upload);
   }
 
+  /** What the agent offers the user to choose, none of which is for a customer. */
+  get #offers(): SessionInfo {
+    return (this.variant !== 'assistant' && this.#chat.state?.conversation.info) || {};
+  }
+
   get #isTooLong(): boolean {
     return this.value.length > limits.promptLength;
   }
@@ -132,7 +139,7 @@ export class PromptComposer extends LitElement {
 
   get #completions(): SlashCommand[] {
     if (this.completionIndex === undefined) return [];
-    const agents = this.#chat.state?.conversation.info.commands ?? [];
+    const agents = this.#offers.commands ?? [];
     return completionsFor(this.value, [...this.commands, ...agents]);
   }
 
@@ -162,7 +169,7 @@ export class PromptComposer extends LitElement {
           aria-autocomplete="list"
           aria-controls=${isOffering ? 'commands' : nothing}
           aria-activedescendant=${isOffering ? `command-${completionIndex}` : nothing}
-          placeholder=${this.placeholder ?? strings.text(isRunning ? 'placeholderQueue' : 'placeholder')}
+          placeholder=${this.placeholder ?? strings.text(isRunning && this.variant !== 'assistant' ? 'placeholderQueue' : 'placeholder')}
           .value=${live(this.value)}
           @input=${this.#onInput}
           @keydown=${this.#onKey}
@@ -231,7 +238,7 @@ export class PromptComposer extends LitElement {
   /** The pickers and the meter. Their code is fetched only once a host has something to show. */
   #renderOffers(): unknown {
     const { session } = this;
-    const { models, settings, context } = this.#chat.state?.conversation.info ?? {};
+    const { models, settings, context } = this.#offers;
     const hasChoices = !!(models?.length || settings?.length);
     const hasMeter = !!context?.size;
     return [

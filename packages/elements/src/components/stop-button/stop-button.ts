@@ -32,6 +32,7 @@ const stopButtonStyles = css`
   }
 
   kbd {
+    display: var(--_key-hint, block);
     margin-inline-start: 2px;
     color: ${token.textFaint};
     font: inherit;

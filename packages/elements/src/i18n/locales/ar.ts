@@ -99,6 +99,7 @@ export default {
   toolCallsFailed: 'فشل منها {count}',
 
   approval: 'مطلوب موافقة',
+  allowTitled: 'هل تسمح بـ «{title}»؟',
   allowTool: 'هل تسمح باستخدام {name}؟',
   unknownAsk:
     'لا تستطيع هذه الصفحة الرد على هذا النوع من الطلبات. قد تتمكن من ذلك بعد إعادة التحميل.',

@@ -78,6 +78,7 @@ export default {
   toolCallsFailed: '失敗 {count} 件',
 
   approval: '承認が必要です',
+  allowTitled: '「{title}」を許可しますか？',
   allowTool: '{name} を許可しますか？',
   unknownAsk:
     'このページはこの種類のリクエストに応答できません。再読み込みすると応答できる場合があります。',
