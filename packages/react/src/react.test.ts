@@ -134,6 +134,22 @@ describe('liveturn/react under StrictMode', () => {
     expect(heard).to.deep.equal([...types]);
   });
 
+  it('draws a header and a footer for each message, and takes actions', async () => {
+    await page.evaluate(async () => {
+      const view =
+        (words) =>
+        ({ message }) =>
+          kit.h('p', null, `${words} ${message.role}`);
+      const renderers = { header: view('Above'), footer: view('Below') };
+      const actions = () => [{ id: 'save', label: 'Save', run() {} }];
+      const session = kit.open();
+      kit.show(kit.h(kit.AgentChat, { session, renderers, actions }));
+      await session.send('Go');
+    });
+    for (const words of ['Above user', 'Below assistant', 'Save'])
+      await page.getByText(words).waitFor();
+  });
+
   it("draws a tool with the application's context and state, beside one that throws", async () => {
     await page.evaluate(async () => {
       const Unit = kit.createContext('none');

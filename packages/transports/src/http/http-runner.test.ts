@@ -177,6 +177,28 @@ describe('httpRunner', () => {
     expect(error.code).to.equal('limit');
   });
 
+  it("sends an upload's address, and a prompt's metadata where the protocol has a place", async (test) => {
+    const url = 'http://127.0.0.1/files/boot.png';
+    const metadata = { mentions: [{ id: '1', label: 'Boots', detail: undefined }] };
+    const sent = {};
+    for (const backend of ['auto', 'ai-sdk', 'ag-ui', 'openai']) {
+      const fetch = async (_, { body }) => {
+        [sent[backend]] = JSON.parse(body).messages;
+        return new Response('Ok');
+      };
+      const { session } = open(test, { runner: httpRunner({ url: '/', backend, fetch }) });
+      await session.send({ text: 'Hi', files: [{ url, mediaType: 'image/png' }], metadata });
+      await until(() => sent[backend]);
+    }
+    expect(sent['ai-sdk'].parts[0]).to.deep.equal({ type: 'file', mediaType: 'image/png', url });
+    expect(sent['ag-ui'].content[1].source).to.include({ type: 'url', value: url });
+    expect(sent.openai.content[0].image_url).to.deep.equal({ url });
+    expect(JSON.stringify(sent.auto)).to.include(url);
+    for (const backend of ['ai-sdk', 'ag-ui']) {
+      expect(sent[backend].metadata).to.deep.equal({ mentions: [{ id: '1', label: 'Boots' }] });
+    }
+  });
+
   it('refuses bad options at once', () => {
     expect(() => httpRunner('')).to.throw(/"url"/);
     expect(() => httpRunner({ url: '/', backend: 'vercel' })).to.throw(/no backend "vercel"/);
