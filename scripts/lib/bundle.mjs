@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'rolldown';
 import { root } from './project.mjs';
@@ -31,6 +31,10 @@ export async function writeBundle() {
   const outdir = path.join(root, 'dist/bundle');
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir);
+  copyFileSync(
+    path.join(root, 'packages/elements/src/theme/preload.css'),
+    path.join(outdir, 'preload.css'),
+  );
   const entryPoints = Object.entries(entries).map(([name, source]) => {
     const file = path.join(outdir, `${name}.js`);
     writeFileSync(file, source);

@@ -101,6 +101,10 @@ export function wrap<Element extends LitElement, Events extends keyof Listeners>
       else if (!(name in eventTypes)) attributes[name] = value;
     }
 
+    // What `preload.css` needs to know of a dock before any script has run.
+    if (tag === 'agent-dock' && typeof document === 'undefined')
+      Object.assign(attributes, { mode: props.mode, open: props.open ? '' : undefined });
+
     useCommitEffect(() => {
       if (element.current) assign(element.current, committed.current.properties, properties);
       committed.current = { properties, props };

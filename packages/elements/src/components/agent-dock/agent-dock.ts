@@ -22,7 +22,7 @@ export class AgentDock extends LitElement {
   static override styles = [baseStyles];
 
   /** A `popup` floats over the page. A `sidebar` narrows the page, and the user can resize it. */
-  @property() mode: 'popup' | 'sidebar' = 'popup';
+  @property({ reflect: true, useDefault: true }) mode: 'popup' | 'sidebar' = 'popup';
   /** Whether the chat shows. */
   @property({ type: Boolean, reflect: true }) open = false;
   /** A reply ended, or the agent asked for something, while it was closed. Opening clears it. */
