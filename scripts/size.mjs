@@ -16,6 +16,12 @@ import { root } from './lib/project.mjs';
 
 const reply = 'A plain reply.';
 
+const pages = {
+  chat: '<agent-chat src="/api/chat"></agent-chat>',
+  message: `<stream-message text="${reply}"></stream-message>`,
+  dock: '<agent-dock><agent-chat src="/api/chat" history></agent-chat></agent-dock>',
+};
+
 /** The reply in several protocols. Each loads its own decoder, and the largest total counts. */
 const streams = {
   'AI SDK': [
@@ -68,14 +74,12 @@ function application(specifier) {
 const browser = await chromium.launch({ executablePath: await ensureBrowser(), args: browserArgs });
 
 /**
- * Opens a chat that is answered with `events`, or else a lone message, and waits for the reply.
- * @param {string} script @param {object[]} [events]
+ * Opens a page and waits until it is drawn. Its chat, if it has one, is answered with `events`.
+ * @param {string} script @param {keyof typeof pages} kind @param {object[]} [events]
  * @returns {Promise<number>} The gzipped kilobytes of every script that the page fetched.
  */
-async function fetchedSize(script, events) {
-  const body = events
-    ? '<agent-chat src="/api/chat"></agent-chat>'
-    : `<stream-message text="${reply}"></stream-message>`;
+async function fetchedSize(script, kind, events) {
+  const body = pages[kind];
   let bytes = 0;
   const server = createServer(({ url = '' }, response) => {
     if (url.endsWith('.js')) {
@@ -98,7 +102,8 @@ async function fetchedSize(script, events) {
     await page.getByRole('textbox').fill('Hello');
     await page.keyboard.press('Enter');
   }
-  await page.locator('stream-message').getByText(reply).waitFor();
+  if (kind === 'dock') await page.getByRole('button', { name: 'Open chat' }).waitFor();
+  else await page.locator('stream-message').getByText(reply).waitFor();
   // Whatever the end of the run asks for counts too.
   await page.getByRole('button', { name: 'Stop' }).waitFor({ state: 'hidden' });
   await page.waitForLoadState('networkidle');
@@ -109,7 +114,7 @@ async function fetchedSize(script, events) {
 
 /** @param {string} script @returns {Promise<number>} */
 async function chatSize(script) {
-  const totals = Object.values(streams).map((events) => fetchedSize(script, events));
+  const totals = Object.values(streams).map((events) => fetchedSize(script, 'chat', events));
   return Math.max(...(await Promise.all(totals)));
 }
 
@@ -129,7 +134,24 @@ const rows = [
     110,
     135,
   ],
-  ['`<stream-message>`', await fetchedSize(application('liveturn/define/stream-message')), 50, 50],
+  [
+    '`<stream-message>`',
+    await fetchedSize(application('liveturn/define/stream-message'), 'message'),
+    50,
+    50,
+  ],
+  [
+    'A closed dock, from `liveturn/define/agent-dock`',
+    await fetchedSize(application('liveturn/define/agent-dock'), 'dock'),
+    15,
+    15,
+  ],
+  [
+    'A closed dock, from `dist/bundle`',
+    await fetchedSize(path.join(installed, 'dist/bundle/dock.js'), 'dock'),
+    15,
+    15,
+  ],
 ];
 await browser.close();
 

@@ -6,6 +6,8 @@ import { root } from './project.mjs';
 /** What a page needs only to make sessions of its own has an entry apart from the tags. */
 const entries = {
   liveturn: `import 'liveturn/define'; export * from 'liveturn/elements';`,
+  dock: `import 'liveturn/define/agent-dock';`,
+  history: `export * from 'liveturn/history';`,
   session: `export * from 'liveturn'; export * from 'liveturn/sources';`,
 };
 

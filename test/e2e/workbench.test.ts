@@ -122,9 +122,8 @@ describe('the workbench', { concurrency: 2 }, () => {
         .and.have.property('messages')
         .with.length(4);
       await choose('Delete');
-      await button(page.getByRole('dialog'), 'Delete').click();
       await right.waitFor({ state: 'detached' });
-      await sees(list, 'No session matches.');
+      await sees(list, 'No chats found');
     });
 
     it(`runs commands, agents and loops on the ${host}`, async (test) => {
@@ -193,7 +192,7 @@ describe('the workbench', { concurrency: 2 }, () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.equal(360);
     await button(page, 'Sessions').tap();
     await expectAccessible(page);
-    await button(list, 'New session').tap();
+    await button(list, 'New chat').tap();
     await list.waitFor({ state: 'hidden' });
     await sees(page, 'Remember something');
   });

@@ -97,18 +97,22 @@ export class Workbench {
   }
 
   /** Shows a session in a pane, unless another shows it already. */
-  show(id: string, pane = this.#focused): void {
+  show(id: string, pane = this.#focused, { moveCaret = true } = {}): void {
     const showing = this.#paneOf(id);
-    if (showing || !pane) return this.focus(showing ?? this.#add(id));
+    if (showing || !pane) return this.focus(showing ?? this.#add(id), { moveCaret });
     const next = new Pane(this.backend.sessions, id, pane.verbose, this.changed);
     this.panes = this.panes.map((other) => (other === pane ? next : other));
     pane.close();
-    this.focus(next);
+    this.focus(next, { moveCaret });
+  }
+
+  /** A session with nothing in it: the pane's own, or else a new one. */
+  async blankId(pane = this.#focused): Promise<string> {
+    return pane?.isEmpty ? pane.session.id : (await this.backend.sessions.create()).id;
   }
 
   async showNew(pane = this.#focused): Promise<void> {
-    if (pane?.isEmpty) return this.focus(pane);
-    const { id } = await this.backend.sessions.create();
+    const id = await this.blankId(pane);
     this.show(id, pane && this.panes.includes(pane) ? pane : this.#focused);
   }
 

@@ -3,8 +3,6 @@ import { html, type TemplateResult } from 'lit';
 const paths = {
   close: 'M4 4l8 8M12 4l-8 8',
   menu: 'M2.5 4h11M2.5 8h11M2.5 12h11',
-  more: 'M3.5 7.75v.5M8 7.75v.5M12.5 7.75v.5',
-  plus: 'M8 3v10M3 8h10',
   split: 'M2.25 3.25h11.5v9.5H2.25zM8 3.25v9.5',
 };
 

@@ -7,7 +7,7 @@ import { mostPanes, type Workbench } from '../state/workbench.js';
 import { iconButton, options, valueOf } from './controls.js';
 import { noteView } from './note.js';
 
-export const titleOf = (session: { title?: string }): string => session.title || 'New session';
+export const titleOf = (session: { title?: string }): string => session.title || 'Untitled chat';
 
 function agentPicker(pane: Pane, workbench: Workbench): unknown {
   const names = workbench.backend.agents.map(({ name }) => name);
@@ -56,6 +56,7 @@ export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
     @pointerdown=${() => pane !== focused && workbench.focus(pane, { moveCaret: false })}
   >
     <agent-chat
+      drafts="workbench"
       .session=${pane.session}
       .verbose=${pane.verbose}
       .thinking=${preferences.thinking}

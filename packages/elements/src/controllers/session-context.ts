@@ -13,6 +13,8 @@ export interface Scope {
   readonly element: HTMLElement;
   /** Pending while the session is being made, so that an early prompt can wait for it. */
   opening(): Promise<void> | undefined;
+  /** The name under which its drafts are kept, if they are. */
+  drafts?(): string | undefined;
 }
 
 export const scopeContext = createContext<Scope>(Symbol.for('liveturn.scope'));

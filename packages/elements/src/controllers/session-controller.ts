@@ -103,6 +103,11 @@ export class SessionController implements ReactiveController {
     return this.#scope?.element ?? this.#host;
   }
 
+  /** The name under which this chat's drafts are kept, if they are. */
+  get drafts(): string | undefined {
+    return this.#scope?.drafts?.();
+  }
+
   hostConnected(): void {
     awaitLateProviders();
     this.#host.requestUpdate();

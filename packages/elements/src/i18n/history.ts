@@ -31,5 +31,6 @@ export const historyStrings = {
   dockUnread: 'New message',
   dockHide: 'Hide chat',
   dockClose: 'Close chat',
+  dockLoading: 'Loading the chat…',
   dockResize: 'Width of the chat',
 };

@@ -181,6 +181,12 @@ export class ArchivedSession {
     this.#working?.release();
   }
 
+  /** Closes it without saving, and forgets what a reload left of it. */
+  discard(): Promise<void> {
+    this.#saver.dropUnsaved();
+    return this.close('This chat was deleted.', true);
+  }
+
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#turn.then(work);
     this.#turn = result.catch(() => undefined);

@@ -80,10 +80,10 @@ export function browserArchive(name = 'default'): Archive {
     },
     async remove(id) {
       const transaction = (await open()).transaction(tables, 'readwrite');
-      await Promise.all([
-        ...tables.map((table) => transaction.objectStore(table).delete(id)),
-        transaction.done,
-      ]);
+      const deleted = tables.map((table) => transaction.objectStore(table).delete(id));
+      // A page that is closing would not last until the transaction committed by itself.
+      transaction.commit();
+      await Promise.all([...deleted, transaction.done]);
     },
   };
 }

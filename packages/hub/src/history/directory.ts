@@ -227,7 +227,7 @@ class PageDirectory implements ArchiveDirectory {
   async #forget(id: string): Promise<void> {
     const session = this.#sessions.get(id);
     for (const held of [this.#sessions, this.#new, this.#summaries]) held.delete(id);
-    await session?.close('This chat was deleted.', true);
+    await session?.discard();
   }
 
   #tellRemoved(id: string): void {

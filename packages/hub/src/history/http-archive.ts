@@ -23,6 +23,8 @@ export function httpArchive(url: string, options: HttpArchiveOptions = {}): Arch
         method,
         body,
         cache: 'no-store',
+        // A deletion may be the last thing that a closing page does.
+        keepalive: method === 'DELETE',
         headers: body === undefined ? {} : { 'content-type': 'application/json' },
       },
     );

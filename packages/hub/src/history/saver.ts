@@ -44,19 +44,22 @@ export class Saver {
 
   /** This tab was reloaded with changes that the archive may lack, even the whole session. */
   get hasUnsaved(): boolean {
-    try {
-      return sessionStorage.getItem(this.#key) !== null;
-    } catch {
-      return false;
-    }
+    return !!this.#readUnsaved();
   }
 
   /** What is stored, with whatever this tab had not saved when it was reloaded. */
   async load(): Promise<SavedSession | undefined> {
     const stored = (this.stored = await this.#read());
-    const unsaved = this.#takeUnsaved();
+    const unsaved = this.#readUnsaved();
     this.#isChanged ||= !!unsaved;
-    return unsaved && stored ? mergeSaved(undefined, unsaved, stored) : (unsaved ?? stored);
+    if (!unsaved || !stored) return unsaved ?? stored;
+    // If the stored reply is this tab's, it may since have taken the server's id, and must go.
+    const live = stored.run && stored.messages.at(-1);
+    const isOwn = unsaved.messages.some(
+      ({ parentId, createdAt }) =>
+        live && parentId === live.parentId && createdAt === live.createdAt,
+    );
+    return mergeSaved(isOwn ? stored : undefined, unsaved, stored);
   }
 
   /** The owner begins to change the session, as it was loaded. */
@@ -98,6 +101,10 @@ export class Saver {
     }
   }
 
+  dropUnsaved(): void {
+    if (this.hasUnsaved) sessionStorage.removeItem(this.#key);
+  }
+
   /** Resolves once no save is under way. */
   async stop(): Promise<void> {
     this.#isStopped = true;
@@ -109,11 +116,10 @@ export class Saver {
     return `liveturn-unsaved:${this.#archive.name ?? ''}:${this.#id}`;
   }
 
-  #takeUnsaved(): SavedSession | undefined {
+  /** It stays until it is saved, since a session is loaded once to be shown and again to be changed. */
+  #readUnsaved(): SavedSession | undefined {
     try {
-      const text = sessionStorage.getItem(this.#key);
-      sessionStorage.removeItem(this.#key);
-      return text ? JSON.parse(text) : undefined;
+      return JSON.parse(sessionStorage.getItem(this.#key) ?? 'null') ?? undefined;
     } catch {
       return undefined;
     }
@@ -154,6 +160,7 @@ export class Saver {
         this.stored = merged;
         this.#base = ours;
       }
+      if (!this.#isStopped) this.dropUnsaved();
       this.#delay = Math.max(checkpointMs, 3 * (Date.now() - startedAt));
       this.problem.next(undefined);
     } catch (error) {

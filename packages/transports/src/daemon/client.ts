@@ -177,6 +177,8 @@ class Client implements DaemonClient {
     const { http, token } = this.#address;
     const response = await fetch(new URL(path, http), {
       method,
+      // A deletion may be the last thing that a closing page does.
+      keepalive: method === 'DELETE',
       headers: {
         ...(token !== undefined && { authorization: `Bearer ${token}` }),
         ...(body !== undefined && { 'content-type': 'application/json' }),

@@ -136,6 +136,10 @@ export class AgentChat extends AgentSession {
     return this.#source.opening;
   }
 
+  protected override get draftsName(): string | undefined {
+    return this.drafts ?? this.#source.history?.name;
+  }
+
   protected override render(): unknown {
     const { problem = this.#source.problem, connection = 'closed' } = this.#chat.state ?? {};
     const isPlain = this.variant === 'assistant';

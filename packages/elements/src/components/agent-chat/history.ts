@@ -1,6 +1,6 @@
 // The many chats of an `agent-chat` that has a directory: which one is open, and the list beside
 // it. A chat without history never loads this.
-import { html, nothing, type CSSResult } from 'lit';
+import { html, nothing } from 'lit';
 import { Subscription } from 'rxjs';
 import {
   createSession,
@@ -102,7 +102,7 @@ export class ChatHistory {
     this.#placeKey = `chat:${JSON.stringify([this.name, host.id])}`;
 
     const root = host.renderRoot as ShadowRoot;
-    const sheet = (historyStyles as CSSResult).styleSheet as CSSStyleSheet;
+    const sheet = historyStyles.styleSheet as CSSStyleSheet;
     if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
     // The button of the drawer is hidden where the list has room of its own.
     const resizes = new ResizeObserver(() => {
@@ -113,11 +113,9 @@ export class ChatHistory {
     this.#cleanUp.add(() => resizes.disconnect());
     this.#cleanUp.add(
       directory.changes.subscribe((change) => {
-        if (change.type === 'removed') dropDraft(host.drafts ?? this.name, change.id);
-        const isUsed =
-          change.type === 'removed' || (change.type === 'updated' && change.session.title);
-        const id = change.type === 'updated' ? change.session.id : 'id' in change && change.id;
-        if (isUsed && id === this.#blank) this.#setBlank(undefined);
+        if (change.type !== 'removed') return;
+        dropDraft(host.drafts ?? this.name, change.id);
+        if (change.id === this.#blank) this.#setBlank(undefined);
       }),
     );
 
@@ -158,13 +156,13 @@ export class ChatHistory {
         .directory=${this.#directory}
         .sessionId=${this.#id}
         .drafts=${this.#host.drafts ?? this.name}
-        .newSession=${this.#newId}
+        .newSession=${this.#startNew}
         .filter=${this.#isListed}
         @lt-session=${this.#onChoice}
         @keydown=${onKey}
       >
-        <span slot="header-end" class="narrow">
-          ${iconButton(paths.cross, this.#strings.text('chatsClose'), close)}
+        <span slot="header-end" class="narrow mirrored">
+          ${iconButton(paths.back, this.#strings.text('chatsClose'), close)}
         </span>
       </session-list>`;
   }
@@ -185,10 +183,10 @@ export class ChatHistory {
 
   renderEnd(): unknown {
     if (this.isDrawerOpen) return nothing;
-    const startNew = async (): Promise<void> => {
+    const startNew = (): void => {
       this.#focusComposer();
-      await (this.opening = this.#open(undefined));
-      if (this.#id) this.#host.dispatchEvent(new SessionEvent(this.#id));
+      // The chat shows why, if it fails.
+      this.#startNew().catch(() => undefined);
     };
     return html`<span class="narrow">
       ${iconButton(listPaths.compose, this.#strings.text('newChat'), startNew)}
@@ -201,6 +199,7 @@ export class ChatHistory {
     const left = this.#sessions.get(this.#id ?? '');
     host.sessionId = this.#id = wanted;
     this.problem = undefined;
+    if (left) host.paused = false;
     this.#show(undefined);
     try {
       const id = wanted ?? (await this.#newId());
@@ -246,10 +245,23 @@ export class ChatHistory {
     remember('sessionStorage', this.#placeKey, { current: this.#id, blank } satisfies Place);
   }
 
-  readonly #newId = async (): Promise<string> => {
-    const id = this.#blank ?? (await this.#directory.create()).id;
+  async #newId(): Promise<string> {
+    const directory = this.#directory;
+    // Another tab may have used the blank chat, or deleted it.
+    const blank =
+      this.#blank && (await directory.create({ id: this.#blank }).catch(() => undefined));
+    const { id } = blank && blank.title === undefined ? blank : await directory.create();
     this.#setBlank(id);
     return id;
+  }
+
+  /** It leaves the current chat at once, so that what the user types next goes to the new one. */
+  readonly #startNew = async (): Promise<string> => {
+    const isThere = this.#id === this.#blank && !this.problem && !this.#host.session?.state.problem;
+    await (isThere ? this.opening : (this.opening = this.#open(undefined)));
+    if (!this.#id) throw new Error(this.problem);
+    if (!isThere) this.#host.dispatchEvent(new SessionEvent(this.#id));
+    return this.#id;
   };
 
   /** A daemon stores a chat before its first prompt, and titles it at that prompt. */

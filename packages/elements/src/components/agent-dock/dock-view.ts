@@ -6,7 +6,6 @@ import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
 import { DisclosureEvent, StopEvent } from '../../events.js';
 import { historyStrings } from '../../i18n/history.js';
-import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { loadDefinition } from '../../load-late.js';
@@ -30,7 +29,7 @@ export class DockView extends InnerElement {
 
   @state() private chat: Chat | undefined;
 
-  readonly #strings = new StringsController(this, historyStrings, chatStrings);
+  readonly #strings = new StringsController(this, historyStrings);
   readonly #resizer = new Resizer(this);
   #connection: AbortController | undefined;
   #news: News | undefined;
@@ -120,7 +119,7 @@ export class DockView extends InnerElement {
         <div class="bar">${hasHeader ? nothing : label}</div>
         <div class="body">
           <slot></slot>
-          ${this.chat?.matches(':not(:defined)') ? html`<span class="spinner" role="img" aria-label=${strings.text('loading')}>${icon(paths.arc)}</span>` : nothing}
+          ${this.chat?.matches(':not(:defined)') ? html`<span class="spinner" role="img" aria-label=${strings.text('dockLoading')}>${icon(paths.arc)}</span>` : nothing}
         </div>
         <button
           class="close"

@@ -2,6 +2,7 @@ import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type CSSResultGroup } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { ContextSource, LiveSession, PageTool, Session } from '#core';
+import { isWorking } from '../../controllers/run-state.js';
 import { scopeContext, sessionContext } from '../../controllers/session-context.js';
 import { carryOut, claimed } from '../../controllers/session-controller.js';
 import { IntentEvent } from '../../events.js';
@@ -37,7 +38,11 @@ export class AgentSession extends LitElement {
 
   constructor() {
     super();
-    const initialValue = { element: this, opening: () => this.opening };
+    const initialValue = {
+      element: this,
+      opening: () => this.opening,
+      drafts: () => this.draftsName,
+    };
     new ContextProvider(this, { context: scopeContext, initialValue });
     for (const type of ['lt-send', 'lt-stop', 'lt-answer', 'lt-command', 'lt-feedback']) {
       this.addEventListener(type, (event) => void this.#obey(event).catch(reportError));
@@ -58,13 +63,17 @@ export class AgentSession extends LitElement {
     return undefined;
   }
 
+  protected get draftsName(): string | undefined {
+    return this.drafts ?? undefined;
+  }
+
   protected override updated(): void {
     const { session } = this;
     this.#provider.setValue(session);
     for (const [offer, given] of this.#offers) {
       for (const [other, withdraw] of given) {
         // A run that the user has left goes on, and may yet call a tool.
-        if (other === session || other.state.conversation.run) continue;
+        if (other === session || isWorking(other.state)) continue;
         given.delete(other);
         withdraw?.();
       }

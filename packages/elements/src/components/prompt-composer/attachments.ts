@@ -41,6 +41,9 @@ interface Entry {
   failure?: string;
 }
 
+/** A file that has been read or uploaded, as plain data. */
+export type ReadyFile = Required<Pick<Entry, 'name' | 'size' | 'attachment'>>;
+
 /** Whether a file is of a type listed as for the `accept` attribute of a file input. */
 function isAccepted({ name, type }: File, accept: string): boolean {
   const patterns = accept.toLowerCase().match(/[^,\s]+/g);
@@ -115,6 +118,17 @@ export class Attachments {
 
   get ready(): Attachment[] {
     return this.#entries.flatMap(({ attachment }) => attachment ?? []);
+  }
+
+  get saved(): ReadyFile[] {
+    return this.#entries.flatMap(({ name, size, attachment }) =>
+      attachment ? { name, size, attachment } : [],
+    );
+  }
+
+  restore(files: readonly ReadyFile[]): void {
+    this.#entries.unshift(...files);
+    this.#host.requestUpdate();
   }
 
   /** A text that states the limits. */

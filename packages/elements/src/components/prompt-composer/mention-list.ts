@@ -77,6 +77,8 @@ export class MentionList extends InnerElement {
   static override styles = mentionStyles;
 
   @property({ attribute: false }) sources: readonly MentionSource[] = [];
+  /** The draft's mentions, by the text that stands for each. */
+  @property({ attribute: false }) chosen = new Map<string, Mention[]>();
   /** Puts text in place of the field's selection. */
   @property({ attribute: false }) insert: ((text: string) => void) | undefined;
 
@@ -85,8 +87,6 @@ export class MentionList extends InnerElement {
   @state() private activeIndex = 0;
 
   readonly #strings = new StringsController(this, chatStrings, productStrings);
-  /** By the text that stands for each in the prompt. */
-  readonly #chosen = new Map<string, Mention[]>();
   #typed: Typed | undefined;
   #search: AbortController | undefined;
   #listening: AbortController | undefined;
@@ -95,7 +95,7 @@ export class MentionList extends InnerElement {
   mentionsIn(text: string): Mention[] {
     const byPosition = new Map<number, Mention>();
     // The longest come last, so that "@Ann Lee" is not taken for "@Ann".
-    for (const [words, mentions] of [...this.#chosen].sort(([a], [b]) => a.length - b.length)) {
+    for (const [words, mentions] of [...this.chosen].sort(([a], [b]) => a.length - b.length)) {
       const places: number[] = [];
       for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
         if (!isInWord(text[at - 1]) && !isInWord(text[at + words.length])) places.push(at);
@@ -114,7 +114,7 @@ export class MentionList extends InnerElement {
 
   /** Starts afresh, for the next prompt. */
   forget(): void {
-    this.#chosen.clear();
+    this.chosen.clear();
     this.#close();
   }
 
@@ -256,7 +256,7 @@ export class MentionList extends InnerElement {
     this.#close();
     if (!typed) return;
     const words = typed.source.trigger + mention.label;
-    this.#chosen.set(words, [...(this.#chosen.get(words) ?? []), mention]);
+    this.chosen.set(words, [...(this.chosen.get(words) ?? []), mention]);
     field.setSelectionRange(typed.start, value[end] === ' ' ? end + 1 : end);
     this.insert?.(`${words} `);
   }

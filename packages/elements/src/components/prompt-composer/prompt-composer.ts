@@ -18,8 +18,8 @@ import { controlStyles } from '../../theme/controls.styles.js';
 import type { Variant } from '../assistant/variant.js';
 import { Attachments, type Upload } from './attachments.js';
 import { commandIn, completionsFor, renderCompletions, type SlashCommand } from './completions.js';
+import { DraftController } from './draft-controller.js';
 import { DropController } from './drop-controller.js';
-import { PromptHistory } from './history.js';
 import type { MentionList, MentionSource } from './mention-list.js';
 import { promptComposerStyles } from './prompt-composer.styles.js';
 
@@ -81,14 +81,17 @@ export class PromptComposer extends LitElement {
   @state() private waiting: { session: Session | undefined } | undefined;
 
   readonly #strings = new StringsController(this, chatStrings);
-  readonly #history = new PromptHistory();
-  readonly #files = new Attachments(this, this.#strings);
   readonly #chat: SessionController = new SessionController(this, {
     // With no session around it, the button hears only the keys that are pressed on itself.
     onKey: (event) =>
       this.renderRoot.querySelector('stop-button')?.stopOnEscape(event, this.#chat.scope),
     watch: (state) => [isWorking(state), state.capabilities, state.conversation.info],
   });
+  readonly #drafts = new DraftController(
+    this,
+    this.#chat,
+    () => new Attachments(this, this.#strings),
+  );
   readonly #drop = new DropController(this, {
     zone: () => (this.#takesFiles ? this.#chat.scope : undefined),
     onDrop: (files) => this.#attach(files),
@@ -116,6 +119,10 @@ export class PromptComposer extends LitElement {
 
   get #field(): HTMLTextAreaElement {
     return this.renderRoot.querySelector('textarea') as HTMLTextAreaElement;
+  }
+
+  get #files(): Attachments {
+    return this.#drafts.current.files;
   }
 
   get #takesFiles(): boolean {
@@ -230,6 +237,7 @@ export class PromptComposer extends LitElement {
   #renderMentions(): unknown {
     return html`<lt-mentions
       .sources=${this.mentions}
+      .chosen=${this.#drafts.current.mentions}
       .insert=${(text: string) => this.insertText(text)}
       ${loadLate(() => import('./mention-list.define.js'))}
     ></lt-mentions>`;
@@ -339,10 +347,10 @@ export class PromptComposer extends LitElement {
     const { value, selectionStart, selectionEnd } = this.#field;
     const isAtEnd = selectionStart === value.length;
     const isAtEdge = step < 0 ? selectionEnd === 0 : isAtEnd;
-    if (!isAtEdge && !(isAtEnd && this.#history.isAt(value))) return false;
+    if (!isAtEdge && !(isAtEnd && this.#drafts.current.history.isAt(value))) return false;
     const { messages = [] } = this.#chat.state?.conversation ?? {};
     const prompts = (): string[] => messages.filter(({ role }) => role === 'user').map(proseOf);
-    const text = this.#history.step(step, value, prompts);
+    const text = this.#drafts.current.history.step(step, value, prompts);
     if (text === undefined) return false;
     this.value = text;
     this.completionIndex = undefined;
@@ -360,7 +368,7 @@ export class PromptComposer extends LitElement {
     const draft = this.value;
     // Indentation on the first line may matter, as in pasted code.
     const text = draft.replace(/^\s*\n|^ (?=\S)/, '').trimEnd();
-    this.#history.add(text);
+    this.#drafts.current.history.add(text);
     this.value = '';
     this.commandProblem = undefined;
     this.requestUpdate();

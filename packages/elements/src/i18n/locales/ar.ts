@@ -209,6 +209,7 @@ export default {
   dockUnread: 'رسالة جديدة',
   dockHide: 'إخفاء المحادثة',
   dockClose: 'إغلاق المحادثة',
+  dockLoading: 'جارٍ تحميل المحادثة…',
   dockResize: 'عرض المحادثة',
 
   patchNumber: 'التصحيح رقم {number}',

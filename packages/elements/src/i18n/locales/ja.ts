@@ -182,6 +182,7 @@ export default {
   dockUnread: '新着メッセージ',
   dockHide: 'チャットを隠す',
   dockClose: 'チャットを閉じる',
+  dockLoading: 'チャットを読み込み中…',
   dockResize: 'チャットの幅',
 
   patchNumber: 'パッチ #{number}',

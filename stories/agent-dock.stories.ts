@@ -1,0 +1,26 @@
+import type { Meta, StoryObj } from '@storybook/web-components-vite';
+import { html } from 'lit';
+import type { AgentDock } from '#elements';
+import { sampleDirectory } from './support/directories.js';
+
+type Args = Pick<AgentDock, 'mode' | 'open' | 'unread'>;
+
+export default {
+  title: 'Elements/agent-dock',
+  component: 'agent-dock',
+  parameters: {
+    controls: { include: ['mode', 'open', 'unread'] },
+    docs: { story: { inline: false, height: '36rem' } },
+  },
+  argTypes: { mode: { control: 'inline-radio', options: ['popup', 'sidebar'] } },
+  args: { mode: 'popup', open: false, unread: false },
+  render: ({ mode, open, unread }) =>
+    html`<p>The application's page.</p>
+      <agent-dock .mode=${mode} .open=${open} .unread=${unread}>
+        <agent-chat .directory=${sampleDirectory()}></agent-chat>
+      </agent-dock>`,
+} satisfies Meta<Args>;
+
+export const Unread: StoryObj<Args> = { args: { unread: true } };
+export const Popup: StoryObj<Args> = { args: { open: true } };
+export const Sidebar: StoryObj<Args> = { args: { mode: 'sidebar', open: true } };
