@@ -51,6 +51,7 @@ export const chatStrings = {
 
   // In the assistant variant
   plainFailed: 'Sorry, something went wrong.',
+  plainNotSaved: 'This chat is not saved yet. Saving will be tried again.',
   plainUnreachable: 'The chat is not available right now.',
   plainStopped: 'Stopped',
   plainCutShort: 'The reply was too long, and was cut short.',

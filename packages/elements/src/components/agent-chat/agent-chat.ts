@@ -143,7 +143,9 @@ export class AgentChat extends AgentSession {
   protected override render(): unknown {
     const { problem = this.#source.problem, connection = 'closed' } = this.#chat.state ?? {};
     const isPlain = this.variant === 'assistant';
-    const text = problem && isPlain ? this.#strings.text('plainUnreachable') : problem;
+    // A host that is online has only one kind of problem: it cannot store.
+    const plain = connection === 'online' ? 'plainNotSaved' : 'plainUnreachable';
+    const text = problem && isPlain ? this.#strings.text(plain) : problem;
     const level = connection === 'closed' ? 'error' : 'warning';
     const retry = this.#source.problem
       ? textButton(this.#strings.text('retry'), this.#source.retry)

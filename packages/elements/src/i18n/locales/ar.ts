@@ -282,6 +282,7 @@ export default {
   welcomeTitle: 'كيف يمكننا مساعدتك؟',
   welcomeHint: 'اطرح سؤالًا للبدء.',
   plainFailed: 'عذرًا، حدث خطأ ما.',
+  plainNotSaved: 'لم تُحفظ هذه المحادثة بعد. ستُعاد محاولة الحفظ.',
   plainUnreachable: 'المحادثة غير متاحة حاليًا.',
   plainStopped: 'تم الإيقاف',
   plainCutShort: 'كان الرد طويلًا جدًا فلم يكتمل.',

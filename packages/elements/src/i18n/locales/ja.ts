@@ -243,6 +243,7 @@ export default {
   welcomeTitle: 'どのようなご用件でしょうか？',
   welcomeHint: 'お気軽にご質問ください。',
   plainFailed: '申し訳ありません。問題が発生しました。',
+  plainNotSaved: 'このチャットはまだ保存されていません。保存を再試行します。',
   plainUnreachable: '現在チャットをご利用いただけません。',
   plainStopped: '停止しました',
   plainCutShort: '回答が長すぎたため、途中で終了しました。',
