@@ -154,9 +154,14 @@ export class Attachments {
     this.#host.requestUpdate();
   }
 
+  /** Forgets why files were refused, which the user has seen by the time that they send. */
+  dismissRefusals(): void {
+    this.#refusals = [];
+  }
+
   /** Removes every file, and cancels any upload. */
   clear(): void {
-    this.#refusals = [];
+    this.dismissRefusals();
     for (const entry of this.#entries) this.#remove(entry);
   }
 

@@ -47,6 +47,9 @@ describe('upload', () => {
 
   it('shows its progress, holds Send, and then sends the whole address and shows the image', async () => {
     const { chat, calls, runs, send } = await uploadingChat();
+    chat.accept = 'image/*';
+    await painted();
+    await attach(chat, new File(['x'], 'refused.txt'));
     calls[0].onProgress({ loaded: 2, total: 5 });
     await send('Look');
     await key('Enter');

@@ -359,7 +359,9 @@ export class PromptComposer extends LitElement {
 
   readonly #send = (): void => {
     this.focus();
-    if (this.#canSend && this.#files.isBusy) this.waiting = { session: this.#chat.session };
+    if (!this.#canSend) return;
+    this.#files.dismissRefusals();
+    if (this.#files.isBusy) this.waiting = { session: this.#chat.session };
     else this.#submit();
   };
 
