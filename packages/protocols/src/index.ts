@@ -18,9 +18,9 @@ export { toResponsesInput, type ResponsesItem } from './formats/openai-responses
 export { toMessages } from './history/saved-messages.js';
 export { textOf } from './history/steps.js';
 export { inspectStream, type Inspection } from './inspect-stream.js';
-export { object, parseJson, stringify, type Fields } from './json.js';
+export { object, objects, parseJson, stringify, type Fields } from './json.js';
 export { checkEventLength, limits } from './limits.js';
-export { bodies, type Backend } from './request/bodies.js';
+export { bodies, loadResumeFields, type Backend } from './request/bodies.js';
 export { contextAsText, type Decision, type ToolDefinition, type Turn } from './request/turn.js';
 export { commandLines, type CommandLineOptions } from './text/command-lines.js';
 export { splitThinkTags } from './text/think-tags.js';

@@ -1,6 +1,7 @@
 // Every protocol at once, for `decode`, which reads a synchronous body synchronously.
 import type { Detector, Format } from '../decode/format.js';
 import { ownFormat, type FormatFunction } from '../decode/mapper.js';
+import { a2a } from './a2a/format.js';
 import { acp } from './acp/format.js';
 import { agUi } from './ag-ui/format.js';
 import { aiSdk4 } from './ai-sdk-4/format.js';
@@ -13,8 +14,11 @@ import { detect } from './detect-more.js';
 import { formatNamed, type FormatName } from './detect.js';
 import { gemini } from './gemini/format.js';
 import { json } from './json/format.js';
+import { langchain } from './langchain/format.js';
+import { langgraph } from './langgraph/format.js';
 import { liveturn } from './liveturn/format.js';
 import { ollama } from './ollama/format.js';
+import { openaiAgents } from './openai-agents/format.js';
 import { openaiChat } from './openai-chat/format.js';
 import { openaiResponses } from './openai-responses/format.js';
 import { pi } from './pi/format.js';
@@ -26,6 +30,10 @@ const formats: Record<FormatName, Format> = {
   'openai-responses': openaiResponses,
   gemini,
   ollama,
+  langgraph,
+  langchain,
+  'openai-agents': openaiAgents,
+  a2a,
   arbiter,
   'ai-sdk': aiSdk,
   'ai-sdk-4': aiSdk4,

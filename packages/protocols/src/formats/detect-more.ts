@@ -1,13 +1,22 @@
 // How the protocols of agents and their frameworks are told from one of their events. A page loads
 // these tests only for a reply that those of `detect.ts` do not settle.
 import { object, type Fields } from '../json.js';
+import { a2aEventOf } from './a2a/shapes.js';
 import { detectCommon, hasType, isSettled, type FormatName, type MoreName } from './detect.js';
+import { isGraphItem, isMessage, isRunEvent } from './langchain/shapes.js';
 
 /** Whether this event can only be the protocol's own. `data` is empty if `value` is not an object. */
 type Test = (data: Fields, event: string | undefined, value: unknown) => boolean;
 
 /** In the order in which they are tried. */
 const tests: Record<MoreName, Test> = {
+  langgraph: (_, event, value) => isGraphItem(value, event),
+  langchain: (data) => isRunEvent(data) || isMessage(data),
+  'openai-agents': (data, event) =>
+    /^(raw_response|(raw_model|run_item|agent_updated)_stream)_event$/.test(
+      String(data.type ?? event),
+    ),
+  a2a: (data) => a2aEventOf(data) !== undefined,
   arbiter: (data, event) =>
     event === 'request_received' ||
     ((event === 'stream_start' || event === 'text') && data.stream_id !== undefined),

@@ -52,7 +52,17 @@ const tests = {
 export type CommonName = keyof typeof tests;
 
 /** The protocols of `detect-more.ts`. A page holds only their names, to refuse a wrong one at once. */
-const moreNames = ['arbiter', 'acp', 'pi', 'claude-code', 'codex'] as const;
+const moreNames = [
+  'langgraph',
+  'langchain',
+  'openai-agents',
+  'a2a',
+  'arbiter',
+  'acp',
+  'pi',
+  'claude-code',
+  'codex',
+] as const;
 
 export type MoreName = (typeof moreNames)[number];
 export type FormatName = CommonName | MoreName;

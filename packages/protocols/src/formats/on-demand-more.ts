@@ -5,6 +5,10 @@ import type { MoreName } from './detect.js';
 export { detect } from './detect-more.js';
 
 export const loaders: Record<MoreName, () => Promise<Format>> = {
+  langgraph: async () => (await import('./langgraph/format.js')).langgraph,
+  langchain: async () => (await import('./langchain/format.js')).langchain,
+  'openai-agents': async () => (await import('./openai-agents/format.js')).openaiAgents,
+  a2a: async () => (await import('./a2a/format.js')).a2a,
   arbiter: async () => (await import('./arbiter/format.js')).arbiter,
   acp: async () => (await import('./acp/format.js')).acp,
   pi: async () => (await import('./pi/format.js')).pi,

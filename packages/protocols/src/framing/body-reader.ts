@@ -3,7 +3,7 @@ import { checkEventLength, FatalError } from '../limits.js';
 import { DataStreamFramer, NdjsonFramer } from './line-framer.js';
 import type { Framer, FrameSink } from './frame.js';
 import { JsonFramer } from './json-framer.js';
-import { sniff, type Framing } from './sniff.js';
+import { opensWithTuple, sniff, type Framing } from './sniff.js';
 import { SseFramer } from './sse-framer.js';
 import { TextReader } from './text-reader.js';
 
@@ -104,7 +104,8 @@ export class BodyReader {
     const sink = this.#sink;
     const line = this.#line;
     if (framing === 'sse') return new SseFramer(sink, line, this.#options.padding === 'keep');
-    if (framing === 'json' && this.#statedFraming) return new NdjsonFramer(sink, line);
+    const isByLine = this.#statedFraming || opensWithTuple(this.#opening);
+    if (framing === 'json' && isByLine) return new NdjsonFramer(sink, line);
     if (framing === 'json') return new JsonFramer(sink, line);
     if (framing === 'data-stream') return new DataStreamFramer(sink, line);
     if (framing === 'text') return { push: (text) => text && sink.frame({ text }), end() {} };

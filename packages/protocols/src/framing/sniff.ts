@@ -8,6 +8,13 @@ const ssePreamble = /^(?:\s|(?::(?:[\w\s:][^\n]*?)??|id:[^\n]*|retry:[^\n]*)\n)*
 const unfinishedPreamble = /^(:([\w\s:].*)?|(id|retry):.*)$/;
 const openers = ['data:', 'event:', 'id:', 'retry:', '<!doctype html', '<html', 'http/1', 'http/2'];
 
+/** A line that is a tuple, as LangGraph's are: it opens with a mode, or with a list of subgraphs. */
+export const opensWithTuple = (text: string): boolean =>
+  /^\s*\[(\[\],|\["[\w .-]+:[\da-f-]{8}|"(messages|updates|values|custom|debug|tasks|checkpoints|tools)", ?["[{])/.test(
+    text,
+  );
+const unfinishedTuple = /^\[(\[\]?|\["[\w .-]*(:[\da-f-]*)?|"[a-z]*(",? ?)?)$/;
+
 /** Beyond this many characters, an opening that is still in doubt is settled as it stands. */
 const longestDoubt = 16_384;
 
@@ -22,7 +29,8 @@ export function sniff(start: string, contentType: string, isWhole: boolean): Ope
   if (/^HTTP\/[\d.]+ \d{3}/.test(text)) return 'headers';
   if (/^(data|event):/.test(afterPreamble)) return 'sse';
   if (/^([03g]:"|[9bf]:\{"|[28]:\[\{)/.test(text)) return 'data-stream';
-  if (/^(\[\s*)?\{\s*["}]/.test(text)) return 'json';
+  if (/^(\[\s*)?\{\s*["}]/.test(text) || opensWithTuple(text)) return 'json';
+  if (!isWhole && text.length < 100 && unfinishedTuple.test(text)) return undefined;
   if (contentType.includes('json') && /^["[]|^null/.test(text) && !/^\[\s*(\{\s*)?$/.test(text)) {
     return text[0] === '"' ? 'json-string' : 'json';
   }

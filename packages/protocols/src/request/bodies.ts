@@ -30,3 +30,7 @@ export const bodies = {
 };
 
 export type Backend = keyof typeof bodies;
+
+/** Loads what writes the answers to LangGraph's interrupts, which are added to any of the bodies. */
+export const loadResumeFields = async (): Promise<(turn: Turn) => Fields | undefined> =>
+  (await import('../formats/langgraph/interrupts.js')).resumeFields;
