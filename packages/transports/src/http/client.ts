@@ -1,5 +1,5 @@
 import type { RequestExtras, RunContext, RunRequest } from '#core';
-import { bodies, type Backend, type Fields, type Turn } from '#protocols';
+import { bodies, loadResumeFields, type Backend, type Fields, type Turn } from '#protocols';
 import type { HttpRunnerOptions } from './options.js';
 
 const streamTypes = 'text/event-stream';
@@ -41,10 +41,12 @@ export class HttpClient {
     signal: AbortSignal,
   ): Promise<Response> {
     const { backend: chosen = 'auto' } = this.#options;
-    let backend = chosen === 'auto' ? (this.#accepted ?? likely) : chosen;
+    let backend = chosen === 'auto' ? (this.#accepted ?? likely) : (chosen as Backend);
+    const resume = turn.reply?.native?.langgraph?.asks ? (await loadResumeFields())(turn) : {};
+    if (!resume) return new Response(null);
     const untried = backend === 'auto' ? [...exactBackends] : [];
     for (;;) {
-      const fields = { ...bodies[backend](turn), answers: answersOf(turn) };
+      const fields = { ...bodies[backend](turn), answers: answersOf(turn), ...resume };
       const response = await this.#negotiate(fields, turn.request, context, signal);
       const next = untried.shift();
       if (response.ok && likely === 'auto' && backend !== 'auto') this.#accepted = backend;
@@ -59,7 +61,7 @@ export class HttpClient {
     const path = `/${encodeURIComponent(request.sessionId)}/stream`;
     const address = resumeUrl?.(request) ?? String(url).replace(/\/?(?=[?#]|$)/, () => path);
     const extras = await context.prepareRequest?.(request);
-    return this.#fetch(address, { method: 'GET', signal }, { accept: streamTypes }, extras);
+    return this.fetch(address, { method: 'GET', signal }, { accept: streamTypes }, extras);
   }
 
   /** Tells the backend to stop, since closing the connection may not. */
@@ -72,7 +74,7 @@ export class HttpClient {
     const extras = await context.prepareRequest?.(request);
     const body = JSON.stringify({ id: request.sessionId, threadId: request.sessionId, runId });
     const init = { method: 'POST', body, keepalive: true };
-    const response = await this.#fetch(url, init, { 'content-type': 'application/json' }, extras);
+    const response = await this.fetch(url, init, { 'content-type': 'application/json' }, extras);
     await response.body?.cancel();
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   }
@@ -89,7 +91,7 @@ export class HttpClient {
       const extras = await context.prepareRequest?.(request);
       const body = JSON.stringify({ ...fields, ...fixed, ...extras?.body, ...overrides });
       const headers = { accept, 'content-type': 'application/json' };
-      return this.#fetch(url, { method: 'POST', body, signal }, headers, extras);
+      return this.fetch(url, { method: 'POST', body, signal }, headers, extras);
     };
     const response = await send(streamTypes);
     if (response.status !== 406 || !jsonFallback) return response;
@@ -100,7 +102,8 @@ export class HttpClient {
     );
   }
 
-  #fetch(
+  /** Makes a request with the runner's `fetch`, headers and credentials. */
+  fetch(
     url: string | URL,
     init: RequestInit,
     defaults: HeadersInit,

@@ -23,10 +23,12 @@ import {
   type Decision,
   type Detector,
   type Format,
+  type FormatName,
   type Turn,
 } from '#protocols';
 import { HttpClient } from './client.js';
 import type { HttpRunnerOptions } from './options.js';
+import type { ServiceClient } from './services/service.js';
 
 type Ending = EventOf<'run.ended'>;
 
@@ -34,7 +36,14 @@ interface Setting {
   readonly options: HttpRunnerOptions;
   readonly client: HttpClient;
   loadFormat(): Promise<Format | Detector>;
+  /** Present if the backend has an API of its own. */
+  readonly loadService?: () => Promise<ServiceClient>;
 }
+
+const services = ['langgraph', 'a2a'];
+
+/** How often one response is rejoined after its connection broke. */
+const mostRejoins = 3;
 
 /** The protocol with round trips that wrote a reply, if one did. */
 const speakerOf = (reply: Message | null | undefined): 'ai-sdk' | 'ag-ui' | undefined =>
@@ -104,7 +113,7 @@ class HttpRun {
   }
 
   async run(): Promise<Ending> {
-    let ending = await this.#begin();
+    let ending = await this.#mend(await this.#begin());
     for (let count = 1; ending.outcome === 'done'; count++) {
       const asks = this.#openAsks(this.#backend);
       if (asks.length === 0) break;
@@ -112,7 +121,16 @@ class HttpRun {
         const message = `The run was stopped after ${count} requests for tools and approvals.`;
         return { type: 'run.ended', outcome: 'failed', error: { code: 'limit', message } };
       }
-      ending = await this.#followUp(await Promise.all(asks.map((ask) => this.#decide(ask))));
+      const decisions = await Promise.all(asks.map((ask) => this.#decide(ask)));
+      ending = await this.#mend(await this.#followUp(decisions));
+    }
+    return ending;
+  }
+
+  /** A service carries on when the connection breaks, so its reply can be asked for again. */
+  async #mend(ending: Ending): Promise<Ending> {
+    for (let count = 0; this.#setting.loadService && count < mostRejoins; count++) {
+      if (ending.error?.code === 'cut-off') ending = await this.#rejoin(ending);
     }
     return ending;
   }
@@ -120,7 +138,8 @@ class HttpRun {
   /** The backend's protocol, as far as the reply shows it. */
   get #backend(): Backend {
     const reply = this.#context.reply();
-    return speakerOf(reply) ?? (reply?.native?.liveturn?.takesAnswers ? 'auto' : 'openai');
+    const takesAnswers = reply?.native?.liveturn?.takesAnswers ?? reply?.native?.langgraph;
+    return speakerOf(reply) ?? (takesAnswers ? 'auto' : 'openai');
   }
 
   get #tools(): readonly ToolDefinition[] {
@@ -151,26 +170,31 @@ class HttpRun {
     return this.#read(() => this.#post(isAgUi ? 'ag-ui' : 'auto'));
   }
 
-  async #rejoin(): Promise<Ending> {
-    const { client, options } = this.#setting;
-    const nothing: Ending = { type: 'run.ended', outcome: 'done' };
-    if (!options.resumeUrl && !/^(auto|ai-sdk)$/.test(options.backend ?? 'auto')) return nothing;
+  /** `nothing` is the ending if there is no stream to rejoin. */
+  async #rejoin(nothing: Ending = { type: 'run.ended', outcome: 'done' }): Promise<Ending> {
+    const { client, options, loadService } = this.#setting;
+    const hasRoute = loadService ?? options.resumeUrl;
+    if (!hasRoute && !/^(auto|ai-sdk)$/.test(options.backend ?? 'auto')) return nothing;
     // The stream begins again from its start, so it takes the place of what a reload left of it.
     const reply = this.#context.reply();
     for (const { name } of this.#tools) this.#offered.add(name);
     if (reply?.parts.length) this.#replacesFrom = Number(reply.native?.http?.responseFrom ?? 0);
-    const ending = await this.#read(() =>
-      client.rejoin(this.#request, this.#context, this.#abort.signal),
+    const ending = await this.#read(async () =>
+      ((await loadService?.()) ?? client).rejoin(this.#request, this.#context, this.#abort.signal),
     );
     return /^(empty|html|http-40[45])$/.test(ending.error?.code ?? '') ? nothing : ending;
   }
 
-  #post(backend: Backend, followUp?: Pick<Turn, 'reply' | 'decisions'>): Promise<Response> {
-    const { client } = this.#setting;
+  async #post(backend: Backend, followUp?: Pick<Turn, 'reply' | 'decisions'>): Promise<Response> {
+    const { client, options, loadService } = this.#setting;
     const request = this.#request;
     const turn = { request, runId: this.#wireId, tools: this.#tools, state: this.#state };
     for (const { name } of turn.tools) this.#offered.add(name);
-    return client.post({ ...turn, ...followUp }, backend, this.#context, this.#abort.signal);
+    const { signal } = this.#abort;
+    if (!loadService) return client.post({ ...turn, ...followUp }, backend, this.#context, signal);
+    return (await loadService()).post({ ...turn, ...followUp }, this.#context, signal, (facts) =>
+      this.#pass({ type: 'message.update', native: { [String(options.backend)]: facts } }),
+    );
   }
 
   /** Passes on the events of one response, and gives its ending. */
@@ -179,7 +203,9 @@ class HttpRun {
     // A named format loads first, so that no model is called for a reply that cannot be read.
     const format = await loadFormat();
     this.#abort.signal.throwIfAborted();
-    const prior = { state: this.#state, reply: this.#context.reply() };
+    const reply = this.#context.reply();
+    const parts = reply?.parts.slice(0, this.#replacesFrom) ?? [];
+    const prior = { state: this.#state, reply: reply && { ...reply, parts } };
     const events = decodeWith(
       format,
       send(),
@@ -262,7 +288,7 @@ class HttpRun {
   }
 
   async #cancel(): Promise<void> {
-    const { client, options } = this.#setting;
+    const { client, options, loadService } = this.#setting;
     const { signal, report } = this.#context;
     if (!wasAborted(signal.reason)) return;
     try {
@@ -270,6 +296,7 @@ class HttpRun {
       const url =
         typeof cancelUrl === 'function' ? cancelUrl(this.#request, this.#reply) : cancelUrl;
       if (url) await client.cancel(url, this.#request, this.#wireId, this.#context);
+      else await (await loadService?.())?.cancel(this.#request, this.#reply, this.#context);
     } catch (error) {
       const message = `The backend may still be running. ${describeError(error).message}`;
       report({ code: 'cancel-failed', message });
@@ -281,13 +308,23 @@ class HttpRun {
 export function httpRunner(target: string | URL | HttpRunnerOptions): Runner {
   const options = typeof target === 'string' || target instanceof URL ? { url: target } : target;
   if (!options?.url) throw new TypeError('httpRunner needs the "url" of a backend.');
-  if (!Object.hasOwn(bodies, options.backend ?? 'auto')) {
-    const names = Object.keys(bodies).join(', ');
-    throw new TypeError(`There is no backend "${options.backend}". The backends are ${names}.`);
+  const { backend = 'auto' } = options;
+  const names = [...Object.keys(bodies), ...services];
+  if (!names.includes(backend)) {
+    throw new TypeError(`There is no backend "${backend}". The backends are ${names.join(', ')}.`);
   }
   checkReadOptions(options);
-  const loadFormat = formatLoader(options.format);
-  const setting = { options, client: new HttpClient(options), loadFormat };
+  const isService = services.includes(backend);
+  const loadFormat = formatLoader(
+    options.format ?? (isService ? (backend as FormatName) : undefined),
+  );
+  const client = new HttpClient(options);
+  let service: ServiceClient | undefined;
+  const loadService = async (): Promise<ServiceClient> => {
+    const { ServiceClient } = await import('./services/service.js');
+    return (service ??= new ServiceClient(options, client));
+  };
+  const setting = { options, client, loadFormat, ...(isService && { loadService }) };
   const runner: Runner = (request, context) =>
     new Observable<AgentEvent>((subscriber) => {
       const run = new HttpRun(setting, request, context, (event) => subscriber.next(event));

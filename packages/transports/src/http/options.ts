@@ -3,8 +3,11 @@ import type { Backend, DecodeOptions, ToolDefinition } from '#protocols';
 
 export interface HttpRunnerOptions extends Omit<DecodeOptions, 'onDiagnostic'> {
   readonly url: string | URL;
-  /** Whose request body to send. The default, `auto`, suits them all as far as one body can. */
-  readonly backend?: Backend;
+  /**
+   * Whose request body to send. The default, `auto`, suits them all as far as one body can. With
+   * `langgraph` and `a2a`, the runner speaks that server's own API.
+   */
+  readonly backend?: Backend | 'langgraph' | 'a2a';
   readonly headers?: HeadersInit;
   /** Merged into each request's JSON body, such as `{ model }`. */
   readonly body?: Readonly<Record<string, unknown>>;
