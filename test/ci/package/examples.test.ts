@@ -10,6 +10,7 @@ import { serveOnLoopback, temporaryFolder } from '../../support/loopback.js';
 import { snippetsIn } from '../../support/snippets.js';
 import { openThreeBrowsers, type Reader } from '../../support/three-browsers.js';
 import { until } from '../../support/until.js';
+import { startModel } from '../frameworks/rig/model.mjs';
 
 describe('the examples, built against the tarball', () => {
   const checkout = temporaryFolder();
@@ -193,6 +194,42 @@ describe('the examples, built against the tarball', () => {
       await reader.see('new SendEvent', 'samp');
     };
     await drive('terminal', use, { look });
+  });
+
+  it('langgraph: shows a tool and a subgraph, resumes an interrupt, and stops the model', async (t) => {
+    const model = await startModel();
+    t.after(model.close);
+    const use = async (page) => {
+      const said = (words: string) =>
+        page.locator('stream-message', { hasText: words }).last().waitFor();
+      await send(page, 'Weather in Oslo?');
+      await page.locator('tool-row', { hasText: 'Oslo' }).waitFor();
+      await said('The tool said: 18 °C');
+      await send(page, 'Research the fjords');
+      await said('The tool said: Fjords are deep.');
+      for (const [button, result] of [
+        [/^Allow/, 'Booked.'],
+        [/^(Reject|Deny)/, 'The user said no.'],
+      ] as const) {
+        await send(page, 'Book a table');
+        await page.getByText('Book a table for 2?').first().waitFor();
+        await page.getByRole('button', { name: button }).click();
+        await said(`The tool said: ${result}`);
+      }
+      await send(page, 'Slow');
+      await said('First half,');
+      await stop(page);
+      await until(() => model.dropped === 1);
+      await send(page, 'Recall');
+      await said('Book a table / Slow / Recall');
+    };
+    const look = async (reader: Reader) => {
+      await reader.send('Research the fjords');
+      await reader.see('The tool said: Fjords are deep.');
+      await reader.send('Book a table');
+      await reader.see('Book a table for 2?');
+    };
+    await drive('langgraph', use, { look, env: { BASE_URL: model.url } });
   });
 
   it("react: draws an AI SDK tool in React, and Stop reaches the model's request", async (t) => {
