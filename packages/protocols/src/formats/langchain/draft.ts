@@ -24,6 +24,9 @@ export class Draft {
   isWhole = false;
   readonly #agents: Agents;
   readonly #key: string;
+  readonly #id: string | undefined;
+  /** The tokens that the reply's total holds already. */
+  readonly #counted: Fields;
   readonly #tokens: Record<string, number> = {};
   readonly #files = new Set<string>();
   /** Calls whose input is still coming, by their index. */
@@ -34,7 +37,9 @@ export class Draft {
   #earlyEnd: FinishReason | undefined;
   #isOpen = true;
 
-  constructor(agents: Agents, agent: Agent, key: string, id: string | undefined) {
+  constructor(agents: Agents, agent: Agent, key: string, id: string | undefined, counted: Fields) {
+    this.#id = id;
+    this.#counted = counted;
     this.#agents = agents;
     this.agent = agent;
     this.#key = key;
@@ -163,13 +168,21 @@ export class Draft {
       if (!this.#files.has(file.url)) output.file(file);
       this.#files.add(file.url);
     }
-    if (!fields.usage_metadata) return;
+    if (fields.usage_metadata) this.#count(fields, isTotal);
+  }
+
+  /** The reply keeps what was counted, because a stream that is rejoined tells it all again. */
+  #count(fields: Fields, isTotal: boolean): void {
     const added: Record<string, number> = {};
     for (const [field, count = 0] of Object.entries(read.tokensOf(fields))) {
       const before = this.#tokens[field] ?? 0;
-      const more = isTotal ? count - before : count;
-      if (more > 0) this.#tokens[field] = before + (added[field] = more);
+      const total = (this.#tokens[field] = isTotal ? Math.max(before, count) : before + count);
+      const more = total - Math.max(before, number(this.#counted[field]) ?? 0);
+      if (more > 0) added[field] = more;
     }
-    output.usage(added);
+    this.agent.output.usage(added);
+    if (!this.#id || Object.keys(added).length === 0) return;
+    const native = { langchain: { [this.#id]: { ...this.#tokens } } };
+    this.#agents.root.output.emit({ type: 'message.update', native });
   }
 }

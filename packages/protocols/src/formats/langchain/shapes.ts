@@ -71,6 +71,7 @@ export function isGraphItem(value: unknown, event?: string): boolean {
   const { mode, path, data } = itemOf(value, event);
   const fields = object(data);
   if (mode === 'metadata') return 'run_id' in fields && 'attempt' in fields;
+  if (mode === 'debug') return 'step' in fields && 'payload' in fields;
   if (mode === 'lifecycle') return 'graph_name' in fields;
   if (mode === 'custom' || mode?.startsWith('messages/') || (mode && path.length > 0)) return true;
   if (mode === 'updates' || mode === 'values') return isObject(data);

@@ -1,8 +1,8 @@
 // Puts a graph's messages in the reply. Each mode repeats what the others said, and a state holds
 // the whole thread, so the work here is to tell what is new.
-import type { Part } from '#core';
+import type { Message, Part } from '#core';
 import type { Output } from '../../decode/output.js';
-import { objects, string, type Fields } from '../../json.js';
+import { object, objects, string, type Fields } from '../../json.js';
 import { Agents, type Agent } from './agents.js';
 import { Draft } from './draft.js';
 import {
@@ -50,10 +50,14 @@ export class Transcript {
   readonly #lengths = new Map<Agent, number>();
   /** The end of the first state. It is history if the graph goes on, and else the whole reply. */
   #held: readonly ChainMessage[] = [];
+  readonly #counted: Fields;
   #last: Draft | undefined;
   #count = 0;
 
-  constructor(output: Output, shown: readonly Part[]) {
+  /** `reply` is what earlier responses of the run said. */
+  constructor(output: Output, reply: Message | null | undefined) {
+    const shown = reply?.parts ?? [];
+    this.#counted = object(reply?.native?.langchain);
     this.agents = new Agents(output, shown);
     this.#recall(shown);
   }
@@ -181,7 +185,8 @@ export class Transcript {
     // Only the nodes of one step run side by side.
     this.closeDrafts((open) => open.agent === agent && (step === undefined || open.step !== step));
     this.agents.closeRowsOf(agent);
-    const draft = new Draft(this.agents, agent, `${id ?? 'message'}/${this.#count++}`, id);
+    const key = `${id ?? 'message'}/${this.#count++}`;
+    const draft = new Draft(this.agents, agent, key, id, object(this.#counted[id ?? '']));
     draft.step = step;
     this.#unconfirmed.add(draft);
     this.#open.add(draft);

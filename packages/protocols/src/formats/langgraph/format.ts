@@ -67,7 +67,7 @@ class GraphDecoder implements Decoder {
   constructor(output: Output, { reply }: Prior) {
     this.#output = output;
     this.#partsBefore = reply?.parts.length ?? 0;
-    this.#transcript = new Transcript(output, reply?.parts ?? []);
+    this.#transcript = new Transcript(output, reply);
     this.#events = new RunEvents(this.#transcript, (value, isOutput) =>
       this.#readRoot(value, isOutput),
     );

@@ -1,8 +1,10 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
+import { decodeWith } from '../../decode/decode-with.js';
 import { inspectStream } from '../../inspect-stream.js';
 import { outline, recordingsOf } from '../../testing/recordings.js';
-import { cut, named, ndjson, read } from '../../testing/streams.js';
+import { cut, named, ndjson, read, reduceAll } from '../../testing/streams.js';
+import { langgraph } from './format.js';
 
 const opening = ['(A tool knows.)', 'Let me check. '];
 const weather = [...opening, 'get_weather {"city":"Oslo"} done: 18 °C', 'The tool said: 18 °C'];
@@ -87,6 +89,15 @@ describe('LangGraph', () => {
       expect(outline(await read(body))).to.eql(weather);
       expect((await inspectStream(body)).format).to.equal('langgraph');
     }
+  });
+
+  it('does not count again the tokens of a stream that is rejoined', async () => {
+    const body = recorded['agent Weather mixed server'];
+    const { native } = await read(body.slice(0, body.indexOf('event: updates')));
+    const again = await reduceAll(
+      decodeWith(langgraph, body, {}, { reply: { parts: [], native } }),
+    );
+    expect(again.usage).to.eql({ inputTokens: 10, outputTokens: 5 });
   });
 
   it('reads a lone state as the result of `invoke`, and a list as a thread', async () => {
