@@ -39,7 +39,7 @@ describe("the manual's code blocks", () => {
     // These need a framework's own compiler, or the rest of their file. examples.test.ts builds
     // and runs the example that each is taken from.
     const isBuiltAsExample = (snippet) =>
-      snippet.page === 'docs/frameworks.md' &&
+      /^docs\/(agent-)?frameworks\.md$/.test(snippet.page) &&
       /^(vue|svelte|[jt]s)$/.test(snippet.language) &&
       isExcerpt(snippet);
     const problems = problemsIn(snippets.filter((snippet) => !isBuiltAsExample(snippet)));
