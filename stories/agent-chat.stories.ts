@@ -1,8 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { Session } from '#core';
-import type { AgentChat } from '#elements';
+import { createSession, type Session } from '#core';
+import type { AgentChat, Renderers } from '#elements';
 import { thinkingControl } from './support/controls.js';
 import { reasoning } from './support/samples.js';
 import { emit, think } from './support/script.js';
@@ -71,3 +71,36 @@ export const PanesWithSlots: StoryObj = {
       )}
     </div>`,
 };
+
+function seating(): Session {
+  const session = createSession({
+    async *runner(_request, { ask }) {
+      const call = { callId: 'seat', name: 'pickSeat' };
+      yield { type: 'tool.start', ...call };
+      yield { type: 'tool.ready', ...call, input: { seats: ['12A', '12C', '14F'] } };
+      const { output } = await ask({ id: 'seat', kind: 'tool', ...call });
+      yield { type: 'tool.end', ...call, output };
+      yield { type: 'message.delta', kind: 'text', delta: `Seat ${output} is yours.` };
+    },
+  });
+  void session.send('Find me a seat');
+  return session;
+}
+
+const seatPicker: Renderers['tools'] = {
+  pickSeat(container, { input, state }, { answer }) {
+    for (const seat of (input as { seats?: string[] } | undefined)?.seats ?? []) {
+      const onclick = (): unknown => answer({ output: seat });
+      const fields = { textContent: seat, disabled: state !== 'running', onclick };
+      container.append(Object.assign(document.createElement('button'), fields), ' ');
+    }
+  },
+};
+
+const withCard = (renderers: Renderers): StoryObj<Args> => ({
+  render: () =>
+    html`<agent-chat .session=${guard([], seating)} .renderers=${renderers}></agent-chat>`,
+});
+
+export const CardThatAnswers = withCard({ tools: seatPicker });
+export const CardInPlaceOfItsRow = withCard({ tools: seatPicker, replacesRow: ['pickSeat'] });

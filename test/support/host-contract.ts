@@ -142,6 +142,19 @@ export function hostContract(it, connect: () => [SessionDirectory, SessionDirect
   );
 
   check(
+    'keeps a call that waits for its card until a later tab answers',
+    async ({ session, now, join }) => {
+      const withdraw = session.addTool({ name: 'pick_tip', waitsForUser: true });
+      await session.send('Answer in a card');
+      const { id } = await until(() => now().asks[0]);
+      withdraw();
+      await (await join()).answer(id, { output: 15 });
+      await until(() => now().messages[1]);
+      expect(textOf(now().messages[1])).to.include('15%');
+    },
+  );
+
+  check(
     'titles, finds, reads and deletes a session, and tells other tabs',
     async ({ id, session, now, join, otherDirectory }) => {
       const changes = [];

@@ -70,6 +70,7 @@ export type {
   SessionOptions,
   SessionState,
   UnsentPrompt,
+  UserTool,
 } from './session/types.js';
 
 export { textDecoderFor, textOfFile } from './bytes.js';

@@ -31,7 +31,13 @@ export { proseOf } from './parts/prose.js';
 
 export type { Participant, Participants, Variant } from './components/assistant/variant.js';
 export type { MessageAction, MessageActions } from './components/chat-message/actions.js';
-export type { Renderer, RendererHandle, Renderers } from './parts/renderers.js';
+export type {
+  Renderer,
+  RendererHandle,
+  Renderers,
+  ToolRenderer,
+  ToolRendererContext,
+} from './parts/renderers.js';
 export type { Upload, UploadContext } from './components/prompt-composer/attachments.js';
 export type { Mention, MentionSource } from './components/prompt-composer/mention-list.js';
 export type { SlashCommand } from './components/prompt-composer/completions.js';

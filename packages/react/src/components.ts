@@ -65,5 +65,5 @@ export const ThinkingStrip: Wrapper<kit.ThinkingStrip, 'onToggle'> = wrap(
   kit.ThinkingStrip,
 );
 export const ToolActivity: Wrapper<kit.ToolActivity> = wrap('tool-activity', kit.ToolActivity);
-export const ToolRow: Wrapper<kit.ToolRow, 'onToggle'> = wrap('tool-row', kit.ToolRow);
+export const ToolRow: Wrapper<kit.ToolRow, 'onToggle' | 'onAnswer'> = wrap('tool-row', kit.ToolRow);
 export const TurnStatus: Wrapper<kit.TurnStatus> = wrap('turn-status', kit.TurnStatus);

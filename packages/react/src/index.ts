@@ -23,7 +23,13 @@ export {
   ToolRow,
   TurnStatus,
 } from './components.js';
-export type { DataProps, MessageProps, ReactRenderers, ToolProps } from './portals.js';
+export type {
+  DataProps,
+  MessageProps,
+  ReactRenderers,
+  ToolCardProps,
+  ToolProps,
+} from './portals.js';
 export type { ChatHelpers } from './chat-host.js';
 export { useAgentContext, useAgentTool, type OfferOptions } from './offers.js';
 export {

@@ -8,11 +8,14 @@ import {
 } from 'react';
 import { createPortal } from 'react-dom';
 import type { CustomPart, Message } from '#core';
-import type { Renderer, Renderers, ToolCall } from '#elements';
+import type { RendererHandle, Renderers, ToolCall, ToolRendererContext } from '#elements';
 
 export interface ToolProps {
   readonly call: ToolCall;
 }
+
+/** All that a tool's component gets. */
+export interface ToolCardProps extends ToolProps, Pick<ToolRendererContext, 'session' | 'answer'> {}
 
 export interface DataProps {
   readonly part: CustomPart;
@@ -25,7 +28,11 @@ export interface MessageProps {
 /** Components that draw in portals, so that they keep the application's context. */
 export interface ReactRenderers {
   /** By the tool's name. */
-  readonly tools?: Readonly<Record<string, ComponentType<ToolProps>>>;
+  readonly tools?: Readonly<Record<string, ComponentType<ToolCardProps>>>;
+  /** The tools whose component answers its call, so that the default approval card steps aside. */
+  readonly answers?: readonly string[];
+  /** The tools whose component takes the place of the call's line too. */
+  readonly replacesRow?: readonly string[];
   /** By the name of a `custom` part. */
   readonly data?: Readonly<Record<string, ComponentType<DataProps>>>;
   /** Above each message. */
@@ -34,8 +41,12 @@ export interface ReactRenderers {
   readonly footer?: ComponentType<MessageProps>;
 }
 
-type ViewProps = ToolProps | DataProps | MessageProps;
-type Shown = { readonly key: string; readonly name: string } & ViewProps;
+type ViewProps = ToolCardProps | DataProps | MessageProps;
+type Shown = {
+  readonly key: string;
+  readonly name: string;
+  setFailed?(hasFailed: boolean): void;
+} & ViewProps;
 
 /** React reports the error. This keeps it from unmounting the chat, and tries each newer value. */
 class Boundary extends Component<{ shown: Shown; children?: ReactNode }, { failed: boolean }> {
@@ -45,7 +56,12 @@ class Boundary extends Component<{ shown: Shown; children?: ReactNode }, { faile
     return { failed: true };
   }
 
-  override componentDidUpdate(before: { shown: Shown }): void {
+  override componentDidCatch(): void {
+    this.props.shown.setFailed?.(true);
+  }
+
+  override componentDidUpdate(before: { shown: Shown }, was: { failed: boolean }): void {
+    if (was.failed && !this.state.failed) this.props.shown.setFailed?.(false);
     if (this.state.failed && before.shown !== this.props.shown) this.setState({ failed: false });
   }
 
@@ -61,11 +77,18 @@ function viewOf(shown: Shown, { tools, data, header, footer }: ReactRenderers): 
   }
   if ('call' in shown) {
     const view = tools?.[shown.name];
-    return view && createElement(view, { call: shown.call });
+    const { call, session, answer } = shown;
+    return view && createElement(view, { call, session, answer });
   }
   const view = data?.[shown.name];
   return view && createElement(view, { part: shown.part });
 }
+
+type AnyRenderer<Value, Context> = (
+  container: HTMLElement,
+  value: Value,
+  context: Context,
+) => RendererHandle<Value>;
 
 let mountCount = 0;
 
@@ -75,6 +98,7 @@ export function usePortals(components: ReactRenderers = {}): {
   views: ReactNode;
 } {
   const [mounts, setMounts] = useState<ReadonlyMap<HTMLElement, Shown>>(new Map());
+  const { answers, replacesRow } = components;
   const toolNames = Object.keys(components.tools ?? {});
   const dataNames = Object.keys(components.data ?? {});
   const messageNames = (['header', 'footer'] as const).filter((name) => components[name]);
@@ -82,16 +106,18 @@ export function usePortals(components: ReactRenderers = {}): {
   // Keyed by the names alone, so that an object written inline remounts nothing.
   const renderers = useMemo(() => {
     if (toolNames.length + dataNames.length + messageNames.length === 0) return undefined;
-    function renderersFor<Value>(
+    function renderersFor<Value, Context = void>(
       names: string[],
-      toProps: (value: Value) => ViewProps,
-    ): Record<string, Renderer<Value>> {
+      toProps: (value: Value, context: Context) => ViewProps,
+    ): Record<string, AnyRenderer<Value, Context>> {
       const rendererFor =
-        (name: string): Renderer<Value> =>
-        (container, first) => {
+        (name: string): AnyRenderer<Value, Context> =>
+        (container, first, context) => {
           const key = String(mountCount++);
-          const update = (value: Value): void =>
-            setMounts((all) => new Map(all).set(container, { key, name, ...toProps(value) }));
+          const update = (value: Value): void => {
+            const shown = { key, name, ...toProps(value, context) };
+            setMounts((all) => new Map(all).set(container, shown));
+          };
           const dispose = (): void =>
             setMounts((all) => new Map([...all].filter(([other]) => other !== container)));
           update(first);
@@ -100,11 +126,18 @@ export function usePortals(components: ReactRenderers = {}): {
       return Object.fromEntries(names.map((name) => [name, rendererFor(name)]));
     }
     return {
-      tools: renderersFor(toolNames, (call: ToolCall) => ({ call })),
+      replacesRow,
+      tools: renderersFor(toolNames, (call: ToolCall, context: ToolRendererContext) => ({
+        call,
+        session: context.session,
+        setFailed: context.setFailed,
+        // Reading `context.answer` is what sends the default card away.
+        answer: answers?.includes(call.name) ? context.answer : (given) => context.answer(given),
+      })),
       data: renderersFor(dataNames, (part: CustomPart) => ({ part })),
       ...renderersFor(messageNames, (message: Message) => ({ message })),
     };
-  }, [JSON.stringify([toolNames, dataNames, messageNames])]);
+  }, [JSON.stringify([toolNames, dataNames, messageNames, answers, replacesRow])]);
 
   const views = [...mounts].map(([container, shown]) =>
     createPortal(

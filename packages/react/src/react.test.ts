@@ -179,4 +179,34 @@ describe('liveturn/react under StrictMode', () => {
     await page.getByRole('button', { name: '18 °F 1' }).waitFor();
     expect(errors.join()).to.include('Broken on purpose');
   });
+
+  it('lets a component answer its call, and brings the default card back if it throws', async () => {
+    await page.evaluate(async () => {
+      function Confirm({ call, answer, session }) {
+        if (call.callId === 'b') throw new Error('Broken on purpose');
+        const onClick = () => answer({ approved: true, output: session.id });
+        return kit.h('button', { onClick }, 'Pay');
+      }
+      const session = kit.createSession({
+        id: 'mine',
+        async *runner(_, { ask }) {
+          for (const callId of ['a', 'b']) {
+            yield { type: 'tool.start', callId, name: 'pay' };
+            const { output } = await ask({ id: callId, kind: 'approval', callId });
+            yield { type: 'message.delta', kind: 'text', delta: `Paid in ${output}.` };
+          }
+        },
+      });
+      const renderers = { tools: { pay: Confirm }, answers: ['pay'] };
+      kit.show(kit.h(kit.AgentChat, { session, renderers }));
+      await session.send('Go');
+    });
+    const allow = page.getByRole('button', { name: 'Allow', exact: true });
+    await page.locator('tool-row').getByText('Waiting for you').waitFor();
+    expect(await allow.count()).to.equal(0);
+    await page.getByRole('button', { name: 'Pay', exact: true }).click();
+    await page.getByText('Paid in mine.').waitFor();
+    await page.locator('tool-row').getByText('Needs approval').waitFor();
+    await allow.click();
+  });
 });

@@ -60,7 +60,7 @@ const planAt = (current: number): Beat => ({
   },
 });
 
-/** Tasks that other scenarios hand out. They are not offered as suggestions. */
+/** Tasks that other scenarios or the workbench hand out. */
 export const errands = {
   source: {
     prompt: 'Describe the source files',
@@ -92,6 +92,22 @@ export const errands = {
       (stage) => [
         { say: `The project has ${outputOf(stage, 'list')?.split('\n').length ?? 0} files.` },
       ],
+    ],
+  },
+  /** The workbench offers this tool, and draws its card. */
+  card: {
+    prompt: 'Answer in a card',
+    steps: [
+      () => [
+        { say: 'How much shall I tip?' },
+        { call: 'pick_tip', input: { percents: [10, 15, 20] } },
+      ],
+      (stage) => {
+        const percent = outputOf(stage, 'pick_tip');
+        return [
+          { say: percent ? `A tip of **${percent}%** it is.` : 'This page has no such card.' },
+        ];
+      },
     ],
   },
 } satisfies Record<string, Scenario>;
@@ -288,8 +304,9 @@ export const scenarios: readonly Scenario[] = [
   },
 ];
 
-/** The workbench's own commands, for the features that a model does not start. */
+/** What only the workbench can do: its card, and its commands. */
 export const suggestedCommands = [
+  errands.card.prompt,
   `/loop assistant ${errands.patrol.prompt}`,
   '/agent scribe',
   '/help',

@@ -252,3 +252,20 @@ describe('the agent', () => {
     ]);
   });
 });
+
+describe('an approval with an output', () => {
+  it('runs the tool with that as its input, and tells the model', async (test) => {
+    const pay = tool('pay', ({ sum }) => `paid ${sum}`, { needsApproval: true });
+    const replies = [{ calls: [{ name: 'pay', input: { sum: 50 } }] }];
+    const { server, start, answer, reply } = await setUp(test, anthropicModel, replies, {
+      tools: [pay],
+    });
+    await start('Pay');
+    await answer({ approved: true, output: { sum: 5 } });
+    expect(partsOf(await reply(), 'tool')[0].output).to.eql({
+      inputAsEditedByUser: { sum: 5 },
+      result: 'paid 5',
+    });
+    expect(sent(server)).to.include('inputAsEditedByUser');
+  });
+});

@@ -15,16 +15,22 @@ async function perform(call: ToolPart, tools: readonly Tool[], scope: RunScope):
     );
   }
   if (call.input === null) throw new Error('The input was cut off, or is not valid JSON.');
-  const input = tool.parse ? await tool.parse(call.input) : call.input;
+  const parse = (given: unknown): unknown => (tool.parse ? tool.parse(given) : given);
+  let input = await parse(call.input);
+  let editedInput: unknown;
   if (tool.needsApproval) {
     const answer = await scope.ask({ id: createId(), kind: 'approval', callId, name, input });
     if (!answer.approved) throw new ToolDenied(answer.reason);
+    editedInput = answer.output;
+    if (editedInput !== undefined) input = await parse(editedInput);
   }
   // Looking changes nothing, so it need not wait for the store, nor stop when that fails.
   if (!onlyLooks(tool)) await scope.recorded();
   scope.signal.throwIfAborted();
   const print = (delta: string): void => scope.emit({ type: 'tool.output', callId, delta });
-  return tool.run(input, { ...scope, callId, print });
+  const result = await tool.run(input, { ...scope, callId, print });
+  // The call stays as the model wrote it, so the result has to say what ran in its place.
+  return editedInput === undefined ? result : { inputAsEditedByUser: editedInput, result };
 }
 
 /** Events are plain JSON, whatever a tool returns. */

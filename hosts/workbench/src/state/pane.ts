@@ -1,4 +1,5 @@
-import { createSession, type Session, type SessionDirectory } from '#core';
+import { createSession, type LiveSession, type SessionDirectory } from '#core';
+import { offerTipCard } from '../views/tip-card.js';
 import { keepUnsent } from './unsent.js';
 
 /** What a command has to say. It shows above the composer, and is no part of the conversation. */
@@ -14,7 +15,7 @@ export interface Note {
 
 /** One column of the workbench: a session, and how it is shown. */
 export class Pane {
-  readonly session: Session;
+  readonly session: LiveSession;
   #verbose: boolean;
   #note: Note | undefined;
   readonly #onChange: () => void;
@@ -29,7 +30,7 @@ export class Pane {
       if (info !== shown) onChange();
       shown = info;
     });
-    this.#cleanUps = [stopWatching, keepUnsent(this.session)];
+    this.#cleanUps = [stopWatching, keepUnsent(this.session), offerTipCard(this.session)];
   }
 
   get isEmpty(): boolean {

@@ -6,6 +6,7 @@ import type { Pane } from '../state/pane.js';
 import { mostPanes, type Workbench } from '../state/workbench.js';
 import { iconButton, options, valueOf } from './controls.js';
 import { noteView } from './note.js';
+import { demoRenderers } from './tip-card.js';
 
 export const titleOf = (session: { title?: string }): string => session.title || 'Untitled chat';
 
@@ -58,6 +59,7 @@ export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
     <agent-chat
       drafts="workbench"
       .session=${pane.session}
+      .renderers=${demoRenderers}
       .verbose=${pane.verbose}
       .thinking=${preferences.thinking}
       .commands=${guard([info.commands], () => commandsFor(context))}

@@ -1,7 +1,7 @@
 // The context and the tools that a page has added to a session, for as long as it keeps them there.
 import type { ContextEntry, PageOffer, ToolDefinition } from '../model/page.js';
 import { defined } from '../reduce/objects.js';
-import type { ClientTool, ContextSource, PageTool, SessionOptions } from './types.js';
+import type { ClientTool, ContextSource, PageTool, SessionOptions, UserTool } from './types.js';
 
 /** The names that every provider accepts. */
 const toolName = /^[\w-]{1,64}$/;
@@ -9,7 +9,7 @@ const toolName = /^[\w-]{1,64}$/;
 export class Page {
   readonly #sources = new Set<{ readonly source: ContextSource }>();
   /** Of two with one name, the later counts until it is removed. */
-  readonly #tools = new Set<PageTool>();
+  readonly #tools = new Set<PageTool | UserTool>();
   readonly #withdrawn = new Set<string>();
   /** Its `tools` are read at each call, so that they can follow a component's renders. */
   readonly #options: Pick<SessionOptions, 'tools'>;
@@ -30,21 +30,25 @@ export class Page {
     return () => void this.#sources.delete(entry);
   }
 
-  addTool({ ...tool }: PageTool): () => void {
+  addTool({ ...tool }: PageTool | UserTool): () => void {
     if (typeof tool.name !== 'string' || !toolName.test(tool.name)) {
       throw new TypeError(`A tool's name is 1 to 64 letters, digits, _ and -, not "${tool.name}".`);
     }
-    if (typeof tool.run !== 'function') throw new TypeError(`${tool.name} needs a "run" function.`);
+    if ('run' in tool ? typeof tool.run !== 'function' : !tool.waitsForUser) {
+      throw new TypeError(`${tool.name} needs a "run" function, or "waitsForUser".`);
+    }
     this.#tools.add(tool);
     return () => {
       this.#tools.delete(tool);
-      this.#withdrawn.add(tool.name);
+      // A call that waits for the user outlasts the component that shows it.
+      if ('run' in tool) this.#withdrawn.add(tool.name);
     };
   }
 
   /** What runs a call of this name, if it is this page's to answer. */
   toolNamed(name: string): ClientTool | undefined {
     const added = [...this.#tools].findLast((tool) => tool.name === name);
+    if (added && !('run' in added)) return undefined;
     const fixed = new Map(Object.entries(this.#options.tools ?? {}));
     const tool = (added?.run as ClientTool | undefined) ?? fixed.get(name);
     // The model may have been offered it just before it went, and must not be left waiting.

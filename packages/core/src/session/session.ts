@@ -22,6 +22,7 @@ import type {
   SessionState,
   StateListener,
   Unsubscribe,
+  UserTool,
 } from './types.js';
 
 /** Connects views to a runner or a host. */
@@ -183,7 +184,7 @@ class HostSession implements LiveSession {
     return this.#page.provide(source);
   }
 
-  addTool(tool: PageTool): () => void {
+  addTool(tool: PageTool | UserTool): () => void {
     const remove = this.#page.addTool(tool);
     this.#clientTools.follow(this.#state.conversation.asks);
     return remove;

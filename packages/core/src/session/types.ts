@@ -46,6 +46,11 @@ export interface PageTool<Input = never> extends ToolDefinition {
   run(input: Input, context: { signal: AbortSignal }): unknown;
 }
 
+/** A tool that the page offers and does not run. Its call waits for the user, as in a tool's card. */
+export interface UserTool extends ToolDefinition {
+  readonly waitsForUser: true;
+}
+
 interface CommonOptions {
   readonly id?: string;
   /** The least time between paints, in milliseconds. By default there is one paint a frame. */
@@ -109,5 +114,5 @@ export interface LiveSession extends Session, InteropObservable<SessionState> {
   /** Adds to `request.context`, until the returned function is called. */
   provide(source: ContextSource): () => void;
   /** Adds to `request.tools` and runs its calls, until the returned function is called. */
-  addTool<Input = Record<string, unknown>>(tool: PageTool<Input>): () => void;
+  addTool<Input = Record<string, unknown>>(tool: PageTool<Input> | UserTool): () => void;
 }

@@ -1,5 +1,6 @@
 import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
+import { formStrings } from './form.js';
 import { historyStrings } from './history.js';
 import { markdownStrings } from './markdown.js';
 import { productStrings } from './product.js';
@@ -11,6 +12,7 @@ export const english = {
   ...markdownStrings,
   ...diffStrings,
   ...historyStrings,
+  ...formStrings,
 };
 
 export type StringKey = keyof typeof english;

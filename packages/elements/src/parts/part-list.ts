@@ -174,10 +174,8 @@ export class PartList {
     const isCutShort = !view.isLive && isUnderway(call.state);
     const tool: ToolPart = isCutShort ? { ...call, state: 'interrupted' } : call;
     if (view.isPlain) {
-      const renderer = rendererFor(view.renderers?.tools, call);
       return html`<div class="row" part="tool">
-        <lt-tool-progress .tool=${tool}></lt-tool-progress>
-        ${renderer ? html`<slot class="data" ${mountRenderer(renderer, tool)}></slot>` : nothing}
+        <lt-tool-progress .tool=${tool} .renderers=${view.renderers}></lt-tool-progress>
       </div>`;
     }
     // A row that the reader opens on its own is not folded away when it ends.

@@ -1,6 +1,6 @@
 import { nothing, type ElementPart } from 'lit';
 import { AsyncDirective, directive } from 'lit/async-directive.js';
-import type { CustomPart, Message } from '#core';
+import type { Answer, CustomPart, Message, Session } from '#core';
 import type { ToolCall } from '../components/tool-row/describe.js';
 
 export interface RendererHandle<Value> {
@@ -15,10 +15,32 @@ export type Renderer<Value> = (
   value: Value,
 ) => RendererHandle<Value> | undefined;
 
+/** What a tool's renderer gets besides the call. */
+export interface ToolRendererContext {
+  /** Undefined outside a session. */
+  readonly session: Session | undefined;
+  /**
+   * Answers what the call waits for, and resolves to whether that counted. It never rejects. A
+   * renderer that takes this function takes the place of the default approval card.
+   */
+  readonly answer: (answer: Answer) => Promise<boolean>;
+  /** For a view that fails outside the renderer's own calls: the kit's views return meanwhile. */
+  readonly setFailed: (hasFailed: boolean) => void;
+}
+
+/** While the call's state is `input-streaming`, its `input` is as much as has come. */
+export type ToolRenderer = (
+  container: HTMLElement,
+  call: ToolCall,
+  context: ToolRendererContext,
+) => RendererHandle<ToolCall> | undefined;
+
 /** An application's own views. One that throws is reported, and harms nothing else. */
 export interface Renderers {
   /** By the tool's name. The view sits beneath the call's line. */
-  readonly tools?: Readonly<Record<string, Renderer<ToolCall>>>;
+  readonly tools?: Readonly<Record<string, ToolRenderer>>;
+  /** The tools whose view takes the place of the call's line too, except in a verbose chat. */
+  readonly replacesRow?: readonly string[];
   /** By the name of a `custom` part. */
   readonly data?: Readonly<Record<string, Renderer<CustomPart>>>;
   /** Above each message. */
@@ -28,17 +50,18 @@ export interface Renderers {
 }
 
 /** The name comes from a model, and `constructor` must not find anything. */
-export function rendererFor<Value extends { name: string }>(
-  renderers: Readonly<Record<string, Renderer<Value>>> | undefined,
-  { name }: Value,
-): Renderer<Value> | undefined {
+export function rendererFor<Found>(
+  renderers: Readonly<Record<string, Found>> | undefined,
+  { name }: { readonly name: string },
+): Found | undefined {
   return renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
 }
 
 const passesRenderers = /^(agent-chat|chat-transcript|chat-message|tool-row)$/;
 let slotCount = 0;
 
-function hostOf(node: Node): Element | undefined {
+/** The element of the kit that has drawn this node, if it is one that passes renderers down. */
+export function hostOf(node: Node): Element | undefined {
   const root = node.getRootNode();
   return root instanceof ShadowRoot && passesRenderers.test(root.host.localName)
     ? root.host

@@ -182,6 +182,29 @@ describe('after a reload', () => {
     });
   });
 
+  it('a call that waits for its card can be answered, once', async (test) => {
+    const call = { type: 'tool-input-available', toolCallId: 'c', toolName: 'seat', input: {} };
+    const { url, requests } = await serve(
+      test,
+      (_, count) =>
+        new Response(
+          count === 1 ? sse(start, call, finish) : sse(start, ...text('Seated.'), finish),
+        ),
+    );
+    const archive = database();
+    await (await tab(test, archive, httpRunner(url))).session.send('Seat me');
+    await until(() => archive.stored()?.activity === 'waiting');
+
+    const { session, now, ended } = await tab(test, archive.afterReload(), httpRunner(url));
+    const [{ id }] = now().asks;
+    const results = await Promise.allSettled(
+      ['1A', '2B'].map((output) => session.answer(id, { output })),
+    );
+    expect(results.map(({ status }) => status)).to.eql(['fulfilled', 'rejected']);
+    expect([textOf(await ended()), requests.length]).to.eql(['Seated.', 2]);
+    expect(requests[1].body.messages[1].parts.at(-1).output).to.equal('1A');
+  });
+
   it('a runner that starts over is not asked twice, but is asked anything new', async (test) => {
     async function* runner(_, { ask }) {
       await ask({ id: 'first', kind: 'approval', name: 'pay' });

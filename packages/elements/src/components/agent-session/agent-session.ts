@@ -1,7 +1,7 @@
 import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type CSSResultGroup } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { ContextSource, LiveSession, PageTool, Session } from '#core';
+import type { ContextSource, LiveSession, PageTool, Session, UserTool } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { scopeContext, sessionContext } from '../../controllers/session-context.js';
 import { carryOut, claimed } from '../../controllers/session-controller.js';
@@ -55,7 +55,7 @@ export class AgentSession extends LitElement {
   }
 
   /** As `session.addTool`, for whichever session it has, now or later. */
-  addTool<Input = Record<string, unknown>>(tool: PageTool<Input>): () => void {
+  addTool<Input = Record<string, unknown>>(tool: PageTool<Input> | UserTool): () => void {
     return this.#offer((session) => session.addTool?.(tool));
   }
 

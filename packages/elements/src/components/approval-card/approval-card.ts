@@ -5,6 +5,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Answer, ApprovalAsk, ApprovalOption, Ask, Session, SessionState } from '#core';
 import { approvalsOf } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import { isTaken, watchTakenAsks } from '../../controllers/taken-asks.js';
 import { textButton } from '../../controls/buttons.js';
 import { AnswerEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
@@ -66,9 +67,16 @@ export class ApprovalCard extends LitElement {
   #answering: string | undefined;
   #reviewHasFailed = false;
 
+  constructor() {
+    super();
+    watchTakenAsks(this);
+  }
+
   protected override render(): unknown {
     const { state } = this.#chat;
-    const [ask, ...others] = this.ask ? [this.ask] : this.#requestsOf(state);
+    const [ask, ...others] = this.ask
+      ? [this.ask]
+      : this.#requestsOf(state).filter((each) => !isTaken(each));
     if (!ask) return nothing;
     if ((ask as Ask).kind === 'form') {
       return html`<form-card

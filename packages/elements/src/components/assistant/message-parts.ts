@@ -7,6 +7,8 @@ import { chatStrings } from '../../i18n/chat.js';
 import { productStrings } from '../../i18n/product.js';
 import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
+import type { Renderers } from '../../parts/renderers.js';
+import { CardController } from '../tool-row/card-controller.js';
 import { isUnderway, verbOf, type ToolCall } from '../tool-row/describe.js';
 import { avatarStyles, renderAvatar } from './avatar.js';
 import { messageStyles } from './message-parts.styles.js';
@@ -29,9 +31,13 @@ export class Author extends InnerElement {
   }
 }
 
-const looks: Record<ToolState, { path: string; label: StringKey; isSpelledOut?: true }> = {
+const looks: Record<
+  ToolState | 'waiting',
+  { path: string; label: StringKey; isSpelledOut?: true }
+> = {
   'input-streaming': { path: paths.arc, label: 'toolRunning' },
   'awaiting-approval': { path: paths.shield, label: 'toolAwaitingApproval', isSpelledOut: true },
+  waiting: { path: paths.pencil, label: 'waitingForYou', isSpelledOut: true },
   running: { path: paths.arc, label: 'toolRunning' },
   done: { path: paths.check, label: 'toolDone' },
   failed: { path: paths.alert, label: 'plainToolFailed', isSpelledOut: true },
@@ -39,15 +45,22 @@ const looks: Record<ToolState, { path: string; label: StringKey; isSpelledOut?: 
   interrupted: { path: paths.halted, label: 'plainStopped', isSpelledOut: true },
 };
 
-/** A tool call as one line, with neither its arguments nor its result. */
+/** A tool call as one line, with neither its arguments nor its result, and its renderer's view. */
 export class ToolProgress extends InnerElement {
   @property({ attribute: false }) tool: ToolCall | undefined;
+  @property({ attribute: false }) renderers: Renderers | undefined;
 
   readonly #strings = new StringsController(this, chatStrings, productStrings);
+  readonly #card = new CardController(this);
 
   protected override render(): unknown {
-    if (!this.tool) return nothing;
-    const { title, name, state, outcomeUnknown } = this.tool;
+    const { tool } = this;
+    if (!tool) return nothing;
+    return html`${this.#card.replacesRow ? nothing : this.#renderLine(tool)}${this.#card.render(tool)}`;
+  }
+
+  #renderLine({ title, name, state: own, outcomeUnknown }: ToolCall): unknown {
+    const state = this.#card.waitsForUser ? 'waiting' : own;
     const { path, label, isSpelledOut } = looks[state] ?? looks.running;
     return html`<div class="progress" part="tool-summary" data-state=${state}>
       ${icon(path)}<bdi class="ellipsis">${title ?? verbOf(name)}</bdi>

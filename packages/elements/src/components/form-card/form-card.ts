@@ -6,6 +6,7 @@ import { approvalsOf } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { AnswerEvent } from '../../events.js';
 import { chatStrings } from '../../i18n/chat.js';
+import { formStrings } from '../../i18n/form.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -55,7 +56,7 @@ export class FormCard extends LitElement {
   /** The form to show, in place of the session's. */
   @property({ attribute: false }) ask: FormAsk | undefined;
 
-  readonly #strings = new StringsController(this, chatStrings);
+  readonly #strings = new StringsController(this, chatStrings, formStrings);
   readonly #chat = new SessionController(this, { watch: (state) => [oldestForm(state)] });
   #shownId: string | undefined;
   /** By field. Nothing is marked as wrong before the first try to submit. */

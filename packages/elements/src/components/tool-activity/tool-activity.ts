@@ -3,6 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { Part, Session, SessionState } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
+import { waitsForInput, watchTakenAsks } from '../../controllers/taken-asks.js';
 import { chatStrings } from '../../i18n/chat.js';
 import { productStrings } from '../../i18n/product.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -70,14 +71,25 @@ export class ToolActivity extends LitElement {
 
   readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #chat = new SessionController(this, {
-    watch: (state) => [...activityOf(livePartsOf(state)), awaitedBy(state)],
+    watch: (state) => [
+      ...activityOf(livePartsOf(state)),
+      awaitedBy(state),
+      state.conversation.asks,
+    ],
   });
+
+  constructor() {
+    super();
+    watchTakenAsks(this);
+  }
 
   protected override render(): unknown {
     const { state } = this.#chat;
     const [count, underway] = activityOf(this.parts ?? livePartsOf(state));
     const name = this.parts ? undefined : awaitedBy(state);
-    const current = name ? this.#strings.text('waitingForTool', { name }) : underway;
+    const isForUser = !this.parts && isWorking(state) && waitsForInput(state?.conversation.asks);
+    const awaited = name ? this.#strings.text('waitingForTool', { name }) : underway;
+    const current = isForUser ? this.#strings.text('waitingForYou') : awaited;
     return html`<div>
       ${count > 0 ? html`<span>${this.#strings.text('toolCallsActive', { count })}</span>` : nothing}
       ${current ? html`<bdi class="ellipsis">${current}</bdi>` : nothing}

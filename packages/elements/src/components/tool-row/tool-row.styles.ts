@@ -57,6 +57,7 @@ export const toolRowStyles = css`
     stroke-width: 2.25;
   }
 
+  [data-state='waiting'] :is(.mark, .state),
   [data-state='awaiting-approval'] :is(.mark, .state) {
     color: ${token.warning};
   }
@@ -92,6 +93,10 @@ export const toolRowStyles = css`
     grid-template-columns: minmax(0, 1fr);
     gap: 8px;
     margin-inline-start: 24px;
+  }
+
+  .beneath.alone {
+    margin-inline-start: 0;
   }
 
   .beneath:has(> :not(.problem)) {

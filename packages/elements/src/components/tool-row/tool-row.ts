@@ -1,10 +1,10 @@
-import { html, LitElement, nothing, type PropertyValues } from 'lit';
+import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import type { ToolState } from '#core';
 import { PartList } from '../../parts/part-list.js';
 import { partStyles } from '../../parts/parts.styles.js';
-import { mountRenderer, rendererFor, type Renderers } from '../../parts/renderers.js';
+import type { Renderers } from '../../parts/renderers.js';
 import { Disclosure } from '../../controls/disclosure.js';
 import { disclosureStyles } from '../../controls/disclosure.styles.js';
 import { icon, paths } from '../../controls/icons.js';
@@ -18,6 +18,7 @@ import { controlStyles } from '../../theme/controls.styles.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { renderAnsi, renderDiff, renderInput } from './call-details.js';
 import { callDetailsStyles } from './call-details.styles.js';
+import { CardController } from './card-controller.js';
 import {
   argumentOf,
   envelopeOf,
@@ -30,9 +31,13 @@ import {
 import { previewOf } from './sub-agent.js';
 import { toolRowStyles } from './tool-row.styles.js';
 
-const looks: Record<ToolState, { path: string; label: StringKey; isSpelledOut?: true }> = {
+const looks: Record<
+  ToolState | 'waiting',
+  { path: string; label: StringKey; isSpelledOut?: true }
+> = {
   'input-streaming': { path: paths.dots, label: 'toolInputStreaming' },
   'awaiting-approval': { path: paths.shield, label: 'toolAwaitingApproval', isSpelledOut: true },
+  waiting: { path: paths.pencil, label: 'waitingForYou', isSpelledOut: true },
   running: { path: paths.arc, label: 'toolRunning' },
   done: { path: paths.check, label: 'toolDone' },
   failed: { path: paths.alert, label: 'toolFailed', isSpelledOut: true },
@@ -51,6 +56,7 @@ const liveCharacters = 16_000;
  *
  * @element tool-row
  * @fires {DisclosureEvent} lt-toggle - The reader opened or closed it. Does not bubble.
+ * @fires {AnswerEvent} lt-answer - The call's renderer answers it. Cancelable.
  * @csspart tool-summary - The line.
  * @csspart tool-details - The box of arguments, output and result.
  * @csspart sub-agent - The output of the sub-agent that the call runs.
@@ -79,7 +85,7 @@ export class ToolRow extends LitElement {
   readonly #strings = new StringsController(this, chatStrings, productStrings);
   readonly #disclosure = new Disclosure(this, () => this.verbose);
   readonly #subAgent = new PartList(this, this.#strings);
-  #hasRendererFailed = false;
+  readonly #card = new CardController(this);
 
   /** Whether the details are in view. Setting it counts as the reader's choice. */
   set open(open: boolean) {
@@ -89,30 +95,19 @@ export class ToolRow extends LitElement {
     return this.#disclosure.isOpen;
   }
 
-  protected override willUpdate(changed: PropertyValues): void {
-    if (changed.has('renderers')) this.#hasRendererFailed = false;
-  }
-
   protected override render(): unknown {
     const { tool, open } = this;
     if (!tool) return nothing;
-    const renderer = this.#hasRendererFailed ? undefined : rendererFor(this.renderers?.tools, tool);
-    const onFailure = (): void => {
-      this.#hasRendererFailed = true;
-      this.requestUpdate();
-    };
+    const { isShown, replacesRow } = this.#card;
+    const isReplaced = replacesRow && !this.verbose;
     return html`
-      ${this.#renderLine(tool)}
-      <div class="beneath">
-        ${open || !renderer ? this.#renderBox(tool) : nothing}
-        ${
-          renderer
-            ? html`<slot ${mountRenderer(renderer, tool, onFailure)}></slot>`
-            : this.#renderDiffs(tool)
-        }
+      ${isReplaced ? nothing : this.#renderLine(tool)}
+      <div class="beneath ${isReplaced ? 'alone' : ''}">
+        ${(open && !isReplaced) || !isShown ? this.#renderBox(tool) : nothing}
+        ${this.#card.render(tool)} ${isShown ? nothing : this.#renderDiffs(tool)}
         ${this.#renderSubAgent(tool)}
       </div>
-      ${open || isUnderway(tool.state) ? nothing : this.#renderFindable(tool)}
+      ${open || isReplaced || isUnderway(tool.state) ? nothing : this.#renderFindable(tool)}
     `;
   }
 
@@ -124,13 +119,14 @@ export class ToolRow extends LitElement {
 
   #renderLine(tool: ToolCall): unknown {
     const strings = this.#strings;
-    const { path, label, isSpelledOut } = looks[tool.state] ?? looks.running;
+    const state = this.#card.waitsForUser ? 'waiting' : tool.state;
+    const { path, label, isSpelledOut } = looks[state] ?? looks.running;
     const { startedAt, endedAt } = tool;
     const took = startedAt === undefined || endedAt === undefined ? 0 : endedAt - startedAt;
     return html`<button
       class="line"
       part="tool-summary"
-      data-state=${tool.state}
+      data-state=${state}
       aria-expanded=${this.open}
       aria-keyshortcuts="Control+O"
       @click=${this.#disclosure.toggle}

@@ -2,6 +2,7 @@ import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { HostStatus, Session, Usage } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
+import { waitsForInput, watchTakenAsks } from '../../controllers/taken-asks.js';
 import { formatCost, formatDuration } from '../../i18n/formats.js';
 import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -42,11 +43,16 @@ export class TurnStatus extends LitElement {
   readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
     watch: (state) => {
-      const { messages, info } = state.conversation;
-      return [...Object.values(statusOf(state)), messages, info];
+      const { messages, info, asks } = state.conversation;
+      return [...Object.values(statusOf(state)), messages, info, asks];
     },
   });
   #tick: ReturnType<typeof setTimeout> | undefined;
+
+  constructor() {
+    super();
+    watchTakenAsks(this);
+  }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
@@ -83,8 +89,10 @@ export class TurnStatus extends LitElement {
 
   #renderProgress({ phase, model, startedAt }: Status): unknown {
     const strings = this.#strings;
-    const label =
-      phase === 'streaming'
+    const isForUser = !this.phase && waitsForInput(this.#chat.state?.conversation.asks);
+    const label = isForUser
+      ? strings.text('statusWaitingForYou')
+      : phase === 'streaming'
         ? model
         : strings.text(phase === 'waiting' ? 'waiting' : 'waitingForApproval');
     const seconds = startedAt === undefined ? 0 : Math.floor((Date.now() - startedAt) / 1000);

@@ -121,6 +121,7 @@ export default {
 
   waiting: 'يفكّر…',
   waitingForApproval: 'بانتظار الموافقة',
+  statusWaitingForYou: 'دورك',
   tokensIn: 'إدخال {count}',
   tokensOut: 'إخراج {count}',
   tokens: 'الرموز',

@@ -100,6 +100,7 @@ export default {
 
   waiting: '思考中…',
   waitingForApproval: '承認待ち',
+  statusWaitingForYou: 'あなたの番です',
   tokensIn: '入力 {count}',
   tokensOut: '出力 {count}',
   tokens: 'トークン',
