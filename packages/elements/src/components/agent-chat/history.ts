@@ -52,7 +52,10 @@ export async function directoryFor(source: HistorySource): Promise<[SessionDirec
     const client = (await import('#transports/daemon/client.js')).connectDaemon(address);
     return [client, () => client.close()];
   }
-  const { browserArchive, createDirectory } = await import('#hub/history/index.js');
+  const [{ createDirectory }, { browserArchive }] = await Promise.all([
+    import('#hub/history/directory.js'),
+    import('#hub/history/browser-archive.js'),
+  ]);
   const key = JSON.stringify([name, address]);
   const made =
     inBrowser.get(key) ??

@@ -2,49 +2,15 @@ import { css } from 'lit';
 import { token } from '../../theme/tokens.js';
 
 export const dockViewStyles = css`
-  :host {
-    display: contents;
+  .launcher:has(~ * > :not(.popup) > [open]) {
+    display: none;
   }
 
-  .launcher,
   dialog {
+    --_button: 28px;
+    --_header: 43px;
     position: fixed;
     z-index: 1000;
-  }
-
-  .launcher {
-    inset-block-end: max(20px, env(safe-area-inset-bottom));
-    inset-inline-end: 20px;
-    display: grid;
-    place-items: center;
-    inline-size: 52px;
-    block-size: 52px;
-    border: 1px solid transparent;
-    border-radius: 50%;
-    outline-offset: 3px;
-    background: ${token.accent};
-    color: ${token.onAccent};
-    box-shadow:
-      0 1px 3px #00000026,
-      0 6px 20px #00000029;
-  }
-
-  .launcher .icon {
-    inline-size: 26px;
-    block-size: 26px;
-    stroke-width: 1.2;
-  }
-
-  .unread {
-    position: absolute;
-    inset-block-start: -1px;
-    inset-inline-end: -1px;
-    border: 7px solid ${token.danger};
-    border-radius: 50%;
-    outline: 2px solid ${token.background};
-  }
-
-  dialog {
     inset: auto;
     flex-direction: column;
     max-inline-size: none;
@@ -115,8 +81,8 @@ export const dockViewStyles = css`
     --_header-end: calc(var(--_button) + 14px);
   }
 
-  dialog {
-    --_button: 28px;
+  .bare.assistant {
+    --_header: 59px;
   }
 
   .body {
@@ -131,7 +97,7 @@ export const dockViewStyles = css`
 
   .close {
     position: absolute;
-    inset-block-start: calc((43px - var(--_button)) / 2);
+    inset-block-start: calc((var(--_header) - var(--_button)) / 2);
     inset-inline-end: 10px;
     display: grid;
     place-items: center;
@@ -183,14 +149,6 @@ export const dockViewStyles = css`
   }
 
   @media (prefers-reduced-motion: no-preference) {
-    .launcher {
-      transition: scale 0.12s;
-    }
-
-    .launcher:hover {
-      scale: 1.05;
-    }
-
     .popup dialog {
       animation: rise 0.16s ease-out;
     }

@@ -1,6 +1,6 @@
-// Draws an `agent-dock`. The panel is a native dialog, modal only where it covers the page.
+// Draws the panel of an `agent-dock`: a native dialog, modal only where it covers the page.
 import { html, nothing } from 'lit';
-import { state } from 'lit/decorators.js';
+import { property, state } from 'lit/decorators.js';
 import { isWorking } from '../../controllers/run-state.js';
 import { icon, paths } from '../../controls/icons.js';
 import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
@@ -9,7 +9,6 @@ import { historyStrings } from '../../i18n/history.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { loadDefinition } from '../../load-late.js';
-import { listPaths } from '../session-list/icons.js';
 import type { AgentDock } from './agent-dock.js';
 import { dockViewStyles } from './dock-view.styles.js';
 import { News, type Chat } from './news.js';
@@ -26,6 +25,9 @@ function focusedElement(): Element | null {
 
 export class DockView extends InnerElement {
   static override styles = [dockViewStyles];
+
+  /** The page began with the dock open, so the focus stays where it is. */
+  @property({ attribute: false }) beganOpen = false;
 
   @state() private chat: Chat | undefined;
 
@@ -46,8 +48,9 @@ export class DockView extends InnerElement {
     addEventListener('resize', update, { signal });
     for (const type of ['resize', 'scroll'])
       visualViewport?.addEventListener(type, update, { signal });
+    this.dock.renderRoot.addEventListener('keydown', this.#onKey as EventListener, { signal });
     const children = new MutationObserver(update);
-    children.observe(this.dock, { childList: true, subtree: true });
+    children.observe(this.dock, { childList: true, subtree: true, attributeFilter: ['variant'] });
     const controller = { hostUpdated: update };
     this.dock.addController(controller);
     signal.onabort = (): void => {
@@ -84,31 +87,16 @@ export class DockView extends InnerElement {
 
   protected override render(): unknown {
     const strings = this.#strings;
-    const { open, unread, label = strings.text('dockLabel') } = this.dock;
+    const { label = strings.text('dockLabel') } = this.dock;
     const layout = this.#layout;
     // An agent-chat has a header already, and leaves room at its end.
     const hasHeader = this.chat?.localName === 'agent-chat' && this.chat.parentNode === this.dock;
     // The on-screen keyboard covers the window without making it smaller.
     const { height = innerHeight, offsetTop = 0, scale = 1 } = visualViewport ?? {};
     const visible = scale > 1.01 ? '' : `--_height: ${height}px; --_top: ${offsetTop}px`;
-    return html`<div class=${layout} @keydown=${this.#onKey}>
-      <button
-        class="launcher"
-        part="launcher"
-        aria-haspopup="dialog"
-        aria-expanded=${open}
-        aria-label=${strings.text(open ? 'dockHide' : unread ? 'dockOpenUnread' : 'dockOpen')}
-        ?hidden=${open && layout !== 'popup'}
-        @click=${() => this.#toggle(!open)}
-      >
-        ${open ? icon('M4 6.25l4 4 4-4') : html`<slot name="icon">${icon(listPaths.chat)}</slot>`}
-        ${unread ? html`<span class="unread" part="unread"></span>` : nothing}
-      </button>
-      <span class="visually-hidden" role="status"
-        >${unread ? strings.text('dockUnread') : nothing}</span
-      >
+    return html`<div class=${layout}>
       <dialog
-        class=${hasHeader ? 'bare' : ''}
+        class=${hasHeader ? `bare ${this.chat?.getAttribute('variant') === 'assistant' ? 'assistant' : ''}` : ''}
         part="panel"
         tabindex="-1"
         autofocus
@@ -161,7 +149,7 @@ export class DockView extends InnerElement {
     const isModal = this.#layout === 'full';
     if (panel.open && panel.matches(':modal') === isModal) return;
     const focused = focusedElement();
-    const isOpening = this.#wasOpen === false;
+    const isOpening = !(this.#wasOpen ?? this.beganOpen);
     if (isOpening) this.#opener = focused;
     panel.close();
     if (isModal) panel.showModal();
@@ -177,7 +165,7 @@ export class DockView extends InnerElement {
     const opener = this.#opener;
     const canReturn =
       opener instanceof HTMLElement && opener !== document.body && opener.checkVisibility();
-    if (hadFocus) (canReturn ? opener : this.querySelector('button'))?.focus();
+    if (hadFocus) (canReturn ? opener : this.dock.renderRoot.querySelector('button'))?.focus();
   }
 
   /** On a touch screen the keyboard would cover what the user came to read. */

@@ -93,6 +93,9 @@ describe('<session-list>', () => {
 
   it('pages through 10,000 chats and draws only those in view', async () => {
     const directory = directoryOf(10_000, 7);
+    // Long pages, since each one takes a frame or two.
+    const { list: page } = directory;
+    directory.list = (query) => page({ ...query, limit: 1000 });
     const list = await show(directory);
     await until(() => {
       one(list, '.scroller').scrollTop = 1e7;
