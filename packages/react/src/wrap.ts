@@ -44,14 +44,20 @@ const eventTypes: Record<keyof Listeners, string> = {
   onReturn: 'lt-return',
 };
 
+/** Named, because without `strictNullChecks` a property such as `upload` has a method's type. */
+type Method =
+  | 'addTool'
+  | 'appendText'
+  | 'insertText'
+  | 'jumpToLatest'
+  | 'provide'
+  | 'stopOnEscape'
+  | 'toggleDetails';
+
 type Properties<Element> = {
-  [
-    Name in Exclude<keyof Element, keyof LitElement> as Element[Name] extends (
-      ...values: never[]
-    ) => unknown
-      ? never
-      : Name
-  ]?: Name extends 'renderers' ? ReactRenderers : Element[Name];
+  [Name in Exclude<keyof Element, keyof LitElement | Method>]?: Name extends 'renderers'
+    ? ReactRenderers
+    : Element[Name];
 };
 
 /** A component that takes an element's properties, its events and any HTML attribute. */
