@@ -1,11 +1,12 @@
 import { expect } from 'chai';
 import { build } from 'esbuild';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { after, before, describe, it } from 'node:test';
 import { launchBrowser } from '../../../../test/support/browser.js';
 
 const styles = readFileSync('packages/elements/src/theme/preload.css', 'utf8');
-const tags = readdirSync('packages/elements/src/components');
+const folder = 'packages/elements/src/components';
+const tags = readdirSync(folder).filter((name) => existsSync(`${folder}/${name}/define.ts`));
 const children = '<h2 slot="header-start">Bare</h2>';
 
 describe('preload.css', () => {
