@@ -15,6 +15,7 @@ const usersEnv = {
     ),
   ),
   DO_NOT_TRACK: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
   NG_CLI_ANALYTICS: 'false',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
@@ -46,10 +47,10 @@ export async function projectWith(...args: string[]) {
   return folder;
 }
 
-/** Runs `npm start` on a free port, until it prints its address. */
-export async function npmStart(cwd: string, env = {}) {
+/** Runs `npm start`, or another script, on a free port, until it prints its address. */
+export async function npmStart(cwd: string, env = {}, script = 'start') {
   // In a group of its own, so that stopping it reaches the server beneath npm.
-  const child = spawn('npm', ['start'], {
+  const child = spawn('npm', ['run', script], {
     cwd,
     env: { ...usersEnv, PORT: '0', ...env },
     detached: true,
@@ -57,8 +58,9 @@ export async function npmStart(cwd: string, env = {}) {
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   const stop = () => void (child.exitCode === null && process.kill(-child.pid!));
-  const address = () => /http:\/\/127\.0\.0\.1:\d+\//.exec(stripVTControlCharacters(output))?.[0];
+  const address = () =>
+    /http:\/\/127\.0\.0\.1:[1-9]\d*(?=[/\s])/.exec(stripVTControlCharacters(output))?.[0];
   await until(() => address() || child.exitCode !== null, 'the address', 300_000).catch(stop);
   if (!address()) throw new Error(output);
-  return { url: address()!, output: () => output, stop };
+  return { url: `${address()}/`, output: () => output, stop };
 }

@@ -1,4 +1,3 @@
-import { createSession } from 'liveturn';
 import { AgentChat, useSession, type ToolProps } from 'liveturn/react';
 import { httpRunner } from 'liveturn/sources';
 
@@ -10,7 +9,7 @@ function Weather({ call }: ToolProps) {
 
 export function Chat() {
   const { session, state: count } = useSession(
-    () => createSession({ runner: httpRunner({ url: '/api/chat', backend: 'ai-sdk' }) }),
+    { runner: httpRunner({ url: '/api/chat', backend: 'ai-sdk' }) },
     { select: ({ conversation }) => conversation.messages.length },
   );
   return (

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import Database from 'libsql';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -7,6 +8,7 @@ import { root } from '../../../scripts/lib/project.mjs';
 import { launchBrowser } from '../../support/browser.js';
 import { npmStart, pack, run } from '../../support/consumer.js';
 import { serveOnLoopback, temporaryFolder } from '../../support/loopback.js';
+import { serveShopModel, shopInDock, lookAtShop } from './shop.js';
 import { snippetsIn } from '../../support/snippets.js';
 import { openThreeBrowsers, type Reader } from '../../support/three-browsers.js';
 import { until } from '../../support/until.js';
@@ -18,7 +20,8 @@ describe('the examples, built against the tarball', () => {
   let browser, readers: Reader[];
 
   before(async () => {
-    const filter = (file: string) => !/node_modules|package-lock|dist$|compiled$/.test(file);
+    const filter = (file: string) =>
+      !/node_modules|package-lock|dist$|compiled$|\.next$|shop\.db$/.test(file);
     cpSync('examples', path.join(checkout, 'examples'), { recursive: true, filter });
     await pack(checkout);
     browser = await launchBrowser();
@@ -41,9 +44,9 @@ describe('the examples, built against the tarball', () => {
    * Follows the examples' README. `use` goes through the features in Chromium, where the page may
    * log no error and call no other address. `look` then checks the screen in every browser.
    */
-  async function drive(name: string, use, { look = seeEcho, env = {} } = {}) {
+  async function drive(name: string, use, { look = seeEcho, env = {}, script = 'start' } = {}) {
     await run(folderOf(name), 'npm', 'install');
-    const server = await npmStart(folderOf(name), env);
+    const server = await npmStart(folderOf(name), env, script);
     const page = await browser.newPage();
     try {
       const problems: string[] = [];
@@ -58,11 +61,33 @@ describe('the examples, built against the tarball', () => {
       await page.goto(server.url);
       await use(page, server);
       expect(problems).to.deep.equal([]);
-      for (const reader of readers) await reader.visit(server.url, name, look);
+      for (const reader of readers)
+        await reader.visit(server.url, script === 'start' ? name : `${name}-${script}`, look);
     } finally {
       await page.close();
       server.stop();
     }
+  }
+
+  /** Every line of every file but a README. */
+  async function linesOf(name: string) {
+    const files = await run(
+      root,
+      'git',
+      'ls-files',
+      '-co',
+      '--exclude-standard',
+      `examples/${name}`,
+    );
+    const own = files
+      .trim()
+      .split('\n')
+      .filter((file) => !file.endsWith('README.md'));
+    return own
+      .map((file) => readFileSync(file, 'utf8'))
+      .join('')
+      .trimEnd()
+      .split('\n').length;
   }
 
   async function send(page, prompt: string) {
@@ -150,14 +175,7 @@ describe('the examples, built against the tarball', () => {
   });
 
   it('terminal: streams, runs a tool and stops, in under 150 lines of its own', async () => {
-    const files = (
-      await run(root, 'git', 'ls-files', '-co', '--exclude-standard', 'examples/terminal')
-    ).trim();
-    const source = files
-      .split('\n')
-      .map((file) => readFileSync(file, 'utf8'))
-      .join('');
-    expect(source.trimEnd().split('\n')).to.have.length.below(150);
+    expect(await linesOf('terminal')).to.be.below(150);
 
     const use = async (page, server) => {
       const enter = async (text: string) => {
@@ -232,6 +250,46 @@ describe('the examples, built against the tarball', () => {
     await drive('langgraph', use, { look, env: { BASE_URL: model.url } });
   });
 
+  it('html: the shop has a cart, a tool, a link, uploads, feedback and history', () => {
+    const use = async (page, server) => {
+      await shopInDock(page, server, () => page.locator('#teapot.chosen').waitFor());
+      await until(() => /Feedback {"chat": ".+", "rating": "up"/.test(server.output()));
+    };
+    return drive('html', use, { look: lookAtShop, script: 'shop' });
+  });
+
+  it('next-shop: does all that on its own database, in under 250 lines of its own', async (t) => {
+    expect(await linesOf('next-shop')).to.be.below(250);
+    const model = await serveShopModel();
+    t.after(model.close);
+    const use = async (page, server) => {
+      await shopInDock(page, server, async () => {
+        await page.waitForURL('**/teapot');
+        await page.getByText('Heather honey').waitFor({ state: 'detached' });
+      });
+      const [system, prompt] = model.requests[0].messages;
+      expect(system.content).not.to.include('page-context');
+      expect(JSON.stringify(prompt)).to.include('page-context').and.include('honey');
+      expect(JSON.stringify(model.requests)).to.include('data:image/png;base64,iVBOR');
+
+      const db = new Database(path.join(folderOf('next-shop'), 'shop.db'));
+      t.after(() => db.close());
+      const rated = db
+        .prepare(
+          "select replies.id, saved from replies join chats on chats.id = chat where rating = 'up'",
+        )
+        .all([]);
+      expect(rated).to.have.length(1);
+      const reply = JSON.parse(rated[0].saved).messages.find(({ feedback }) => feedback);
+      expect(reply.id).to.equal(rated[0].id);
+
+      const { id } = (await (await fetch(`${server.url}api/chats?search=TEAPOT`)).json())[0];
+      await fetch(`${server.url}api/chats/${id}`, { method: 'DELETE' });
+      expect(await (await fetch(`${server.url}api/chats?search=TEAPOT`)).json()).to.deep.equal([]);
+    };
+    await drive('next-shop', use, { look: lookAtShop, env: { BASE_URL: `${model.url}/v1` } });
+  });
+
   it("react: draws an AI SDK tool in React, and Stop reaches the model's request", async (t) => {
     let hasModelStopped = false;
     const model = await serveOnLoopback(async (request, response) => {
@@ -258,6 +316,9 @@ describe('the examples, built against the tarball', () => {
       await page.locator('stream-message', { hasText: 'Endlessly' }).waitFor();
       await stop(page);
       await until(() => hasModelStopped);
+      await page.goto(`${page.url()}?useChat`);
+      await send(page, 'Weather in Oslo?');
+      await page.locator('stream-message', { hasText: 'Take a coat.' }).waitFor();
       await run(folderOf('react'), 'npm', 'run', 'build');
     };
     const look = async (reader: Reader) => {
