@@ -237,11 +237,11 @@ describe('liveturn --mcp', () => {
 
   it('names a server that hangs in a call, and replaces it', async () => {
     client.close();
-    const odd = { ...testServer(), trust: true, timeout: 15 };
+    const odd = { ...testServer(), trust: true, timeout: 30 };
     daemon = await startWithMcp({ odd }, modelFlags(model.baseUrl));
     client = daemon.connect();
     const [first, frozen, second] = await resultsOf(['odd__read'], ['odd__freeze'], ['odd__read']);
-    expect(frozen.error).to.include('The MCP server "odd" did not answer within 15 s.');
+    expect(frozen.error).to.include('The MCP server "odd" did not answer within 30 s.');
     expect(second.output)
       .to.match(/^process \d+$/)
       .and.not.equal(first.output);

@@ -1,8 +1,10 @@
 import { ContextConsumer, ContextProvider } from '@lit/context';
+import type { Client } from '@modelcontextprotocol/client';
 import { expectTypeOf } from 'expect-type';
 import { LitElement } from 'lit';
 import type { Answer, Conversation, Session, SessionState } from 'liveturn';
 import 'liveturn/define';
+import 'liveturn/define/mcp-app';
 import {
   AnswerEvent,
   CommandEvent,
@@ -61,3 +63,12 @@ chat.thinking = 'loud';
 // React's hook gives what `select` picks.
 const { state: count } = useSession(session, { select: (state) => state.unsent.length });
 expectTypeOf(count).toBeNumber();
+
+// The official MCP client, and its results, fit <mcp-app> as they are.
+declare const mcpClient: Client;
+const mcpApp = document.createElement('mcp-app');
+mcpApp.client = mcpClient;
+mcpApp.input = { status: 'open' };
+void mcpClient
+  .callTool({ name: 'show', arguments: mcpApp.input })
+  .then((result) => (mcpApp.result = result));

@@ -1,5 +1,6 @@
 import type { SessionDirectory } from '#core';
-import { connectDaemon } from '#sources';
+import type { McpAppClient } from '#elements';
+import { connectDaemon, type DaemonClient } from '#sources';
 import { load, save } from './state/saved.js';
 
 export interface AgentSummary {
@@ -13,6 +14,13 @@ export interface MemoryEdit {
   readonly text?: string;
 }
 
+/** How a host lets the page draw the apps of its MCP servers. */
+export interface McpApps {
+  /** The address of the sandbox page. */
+  readonly sandbox: string;
+  connect(server: string): { client: McpAppClient; allows(tool: string): Promise<boolean> };
+}
+
 /** All that the workbench knows of the host that it runs on. */
 export interface Backend {
   readonly sessions: SessionDirectory;
@@ -24,6 +32,30 @@ export interface Backend {
   memory(agent: string, edit: MemoryEdit): Promise<string>;
   /** Lets the user choose a model, on a host where that is done in the page. */
   chooseModel?(): Promise<void>;
+  readonly apps?: McpApps;
+}
+
+/** The sandbox page is at an address, or else on another port of the daemon's host. */
+function daemonApps(daemon: DaemonClient, origin: string, sandbox: number | string): McpApps {
+  return {
+    sandbox:
+      typeof sandbox === 'string' ? sandbox : `http://${new URL(origin).hostname}:${sandbox}/`,
+    connect(server) {
+      const base = `mcp/${encodeURIComponent(server)}`;
+      const listTools = (): Promise<{ tools: { name: string }[]; allowed: string[] }> =>
+        daemon.request('GET', `${base}/tools`);
+      return {
+        allows: async (tool) => (await listTools()).allowed.includes(tool),
+        client: {
+          listTools,
+          callTool: (params, { approved } = {}) =>
+            daemon.request('POST', `${base}/tools/call`, { ...params, approved }),
+          listResources: () => daemon.request('GET', `${base}/resources`),
+          readResource: (params) => daemon.request('POST', `${base}/resources/read`, params),
+        },
+      };
+    },
+  };
 }
 
 /**
@@ -37,13 +69,16 @@ export async function daemonBackend(origin = location.origin): Promise<Backend> 
   if (given !== null) history.replaceState(null, '', address.pathname);
   const token = given ?? String(load('localStorage', 'token') ?? '');
   const client = connectDaemon(origin, { token });
-  const about = await client.request<Pick<Backend, 'label' | 'agents'>>('GET', 'agents');
+  const { sandbox, ...about } = await client.request<
+    Pick<Backend, 'label' | 'agents'> & { sandbox?: number | string }
+  >('GET', 'agents');
   // Only once it has worked, or a stale link would replace a good token. Not in a cookie, which
   // the browser would also send to every other server on this machine.
   save('localStorage', 'token', token);
   return {
     ...about,
     sessions: client,
+    apps: sandbox ? daemonApps(client, origin, sandbox) : undefined,
     memory: async (agent, edit) =>
       (
         await client.request<{ text: string }>(

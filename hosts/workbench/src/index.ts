@@ -1,4 +1,10 @@
-export { daemonBackend, type AgentSummary, type Backend, type MemoryEdit } from './backend.js';
+export {
+  daemonBackend,
+  type AgentSummary,
+  type Backend,
+  type McpApps,
+  type MemoryEdit,
+} from './backend.js';
 export type { CommandContext, WorkbenchCommand } from './commands/command.js';
 export { builtInCommands } from './commands/index.js';
 export { mountWorkbench, type WorkbenchOptions } from './mount.js';

@@ -8,6 +8,7 @@ export { CodeBlock } from './components/code-block/code-block.js';
 export { ContextMeter } from './components/context-meter/context-meter.js';
 export { DiffPanel } from './components/diff-panel/diff-panel.js';
 export { FormCard } from './components/form-card/form-card.js';
+export { McpApp } from './components/mcp-app/mcp-app.js';
 export { PatchReview } from './components/patch-review/patch-review.js';
 export { PromptComposer } from './components/prompt-composer/prompt-composer.js';
 export { PromptQueue } from './components/prompt-queue/prompt-queue.js';
@@ -40,6 +41,7 @@ export type {
 } from './parts/renderers.js';
 export type { Upload, UploadContext } from './components/prompt-composer/attachments.js';
 export type { Mention, MentionSource } from './components/prompt-composer/mention-list.js';
+export type { McpAppClient, McpResult } from './components/mcp-app/client.js';
 export type { SlashCommand } from './components/prompt-composer/completions.js';
 export {
   AnswerEvent,

@@ -1,5 +1,6 @@
 import '#elements/define';
 import '#elements/define/context-meter';
+import '#elements/define/mcp-app';
 import '#elements/define/form-card';
 import '#elements/define/session-settings';
 import * as kit from '#elements';
@@ -35,6 +36,7 @@ export const DiffPanel: Wrapper<kit.DiffPanel, 'onExclude' | 'onCommand'> = wrap
   kit.DiffPanel,
 );
 export const FormCard: Wrapper<kit.FormCard, 'onAnswer'> = wrap('form-card', kit.FormCard);
+export const McpApp: Wrapper<kit.McpApp, 'onSend' | 'onLink'> = wrap('mcp-app', kit.McpApp);
 export const PatchReview: Wrapper<kit.PatchReview, 'onCommand'> = wrap(
   'patch-review',
   kit.PatchReview,

@@ -11,6 +11,7 @@ export {
   ContextMeter,
   DiffPanel,
   FormCard,
+  McpApp,
   PatchReview,
   PromptComposer,
   PromptQueue,

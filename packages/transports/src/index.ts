@@ -6,6 +6,7 @@ export {
   type DaemonClientOptions,
 } from './daemon/client.js';
 export type { ClientFrame, ServerFrame } from './daemon/frames.js';
+export { mcpSandboxPage } from './mcp-sandbox.js';
 export { portHost } from './port/port-host.js';
 export { serveHost } from './port/serve-host.js';
 export { socketHost } from './socket-host/socket-host.js';

@@ -1,9 +1,10 @@
 import { createId, type AgentEvent, type Message, type SessionInfo } from '#core';
 import { estimateTokens, summaryInstruction } from '../runner/compaction.js';
+import { holdsToolImages } from '../runner/tool-files.js';
 import { sleep } from '../models/client.js';
 import type { Model, ModelRequest } from '../models/model.js';
 import { commandLines, errands, scenarios, suggestedCommands } from './scenarios.js';
-import type { Beat, Scenario } from './script.js';
+import { byOutcome, type Beat, type Scenario } from './script.js';
 import { tour } from './tour.js';
 
 const offeredWith = (has: (tool: string) => boolean): Scenario[] =>
@@ -29,6 +30,23 @@ const plain = (text: string): string =>
     .replace(/[^\p{L}]+/gu, ' ')
     .trim();
 
+/** `Call server__tool {"a": 1}` makes that call, so that an MCP server can be tried without a key. */
+function directCall(prompt: string): Scenario | undefined {
+  const [, call, json = '{}'] = /^\s*call\s+([\w-]+__[\w-]+)\s*(\{.*)?$/is.exec(prompt) ?? [];
+  if (!call) return undefined;
+  const words = {
+    done: 'That is what it returned.',
+    denied: 'It was not run.',
+    failed: 'It failed.',
+  };
+  try {
+    const input: unknown = JSON.parse(json);
+    return { prompt, steps: [() => [{ call, input }], (stage) => byOutcome(stage, words)] };
+  } catch {
+    return { prompt, steps: [() => [{ say: 'What follows the name of the tool must be JSON.' }]] };
+  }
+}
+
 async function beatsFor({
   system,
   messages,
@@ -40,17 +58,20 @@ async function beatsFor({
       next: [],
     };
   }
-  const prompt = messages.findLast(({ role }) => role === 'user') as Message;
+  const prompt = messages.findLast(
+    (message) => message.role === 'user' && !holdsToolImages(message),
+  ) as Message;
   const asked = prompt.parts.findLast((part) => part.type === 'text') as
     { text: string } | undefined;
   // A loop adds injected messages as paragraphs of their own.
   const [firstParagraph = ''] = (asked?.text ?? '').split('\n\n');
   const isAsked = (known: Scenario): boolean => plain(known.prompt) === plain(firstParagraph);
   const offered = offeredWith((tool) => tools.some(({ name }) => name === tool));
-  const errand: Scenario | undefined = Object.values(errands).find(isAsked);
+  const errand: Scenario | undefined =
+    Object.values(errands).find(isAsked) ?? directCall(asked?.text ?? '');
   const scenario = tools.length === 0 ? commandLines : (errand ?? offered.find(isAsked) ?? tour);
 
-  const reply = messages.at(-1) === prompt ? [] : (messages.at(-1)?.parts ?? []);
+  const reply = messages.slice(messages.indexOf(prompt) + 1).flatMap(({ parts }) => parts);
   const step = reply.filter(({ type }) => type === 'step').length;
   const beats = await scenario.steps[Math.min(step, scenario.steps.length - 1)]?.({
     calls: reply.filter((part) => part.type === 'tool'),

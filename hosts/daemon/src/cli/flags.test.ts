@@ -42,6 +42,9 @@ describe('flags', () => {
     '--provider anthropic --model m': 'ANTHROPIC_API_KEY',
     '--provider openai --model m --base-url localhost:1': 'http or https',
     '--provider openai --model m --acp x': 'not both',
+    '--mcp f --acp x': '--mcp does not apply',
+    '--mcp-sandbox 4681': 'needs --mcp',
+    '--mcp f --mcp-sandbox localhost': 'a port, or an http',
     '--allow-origin *': 'not an origin',
   };
   for (const [line, cause] of Object.entries(mistakes)) {

@@ -29,6 +29,8 @@ Starts the daemon and prints the address to open. With no provider, a scripted d
   --agents FILE          named agents, as JSON
   --tools FILE           more tools: a JavaScript module whose default export is a list of them
   --mcp FILE             the tools of MCP servers, from the usual "mcpServers" JSON
+  --mcp-sandbox PORT|URL the sandbox page of MCP Apps: a port for it (default: a free one), or
+                         the address at which you serve it
   --acp "COMMAND"        front an Agent Client Protocol agent instead
   --workspace DIR        the folder that the agent works in (default: the current one)
   --allow-private-fetch  let the fetch tool reach private and local addresses
@@ -71,6 +73,8 @@ export interface Settings {
   readonly agentsFile: string | undefined;
   readonly toolsFile: string | undefined;
   readonly mcpFile: string | undefined;
+  /** The port to serve the sandbox page on, or the address that it has already. */
+  readonly mcpSandbox: number | string;
   readonly acp: string | undefined;
   readonly redis: string | undefined;
   readonly allowOrigins: readonly string[];
@@ -93,6 +97,7 @@ const options = {
   agents: text,
   tools: text,
   mcp: text,
+  'mcp-sandbox': text,
   acp: text,
   workspace: text,
   'allow-private-fetch': flag,
@@ -183,6 +188,14 @@ function portOf(port: string | undefined): number | undefined {
   throw new Error(`--port is a number from 0 to 65535, not "${port}".`);
 }
 
+function sandboxOf({ mcp, 'mcp-sandbox': place }: Values): number | string {
+  if (place === undefined) return 0;
+  if (mcp === undefined) throw new Error('--mcp-sandbox needs --mcp.');
+  if (/^\d+$/.test(place) && Number(place) <= 65535) return Number(place);
+  if (/^https?:\/\//i.test(place) && URL.canParse(place)) return new URL(place).href;
+  throw new Error(`--mcp-sandbox is a port, or an http or https address, not "${place}".`);
+}
+
 export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | 'help' | 'version' {
   try {
     const { values } = parseArgs({ args, options });
@@ -207,6 +220,7 @@ export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | '
       agentsFile: values.agents,
       toolsFile: values.tools,
       mcpFile: values.mcp,
+      mcpSandbox: sandboxOf(values),
       acp: values.acp,
       redis: values.redis,
       allowOrigins: (values['allow-origin'] ?? []).map(normalizeOrigin),

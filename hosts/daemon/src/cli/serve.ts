@@ -12,6 +12,7 @@ import {
   type Store,
 } from '#agent';
 import { logToStderr as log } from '../log.js';
+import type { Mcp } from '../mcp/index.js';
 import { openRedisStore } from '../redis/shared-hub.js';
 import { attachWithRoutes } from '../server/attach.js';
 import { servePage } from '../server/page.js';
@@ -23,10 +24,11 @@ import { sendJson } from '../server/http.js';
 import type { Routes } from '../server/routes.js';
 
 /** What the workbench asks about the agents. An ACP agent has no roster. */
-function agentRoutes(roster: Roster | undefined, label: string): Routes {
+function agentRoutes({ roster, label, mcp }: Answerer, sandbox: Sandbox | undefined): Routes {
   return {
+    ...mcp?.routes,
     'GET /agents': ({ response }) =>
-      sendJson(response, 200, { label, agents: roster?.agents ?? [] }),
+      sendJson(response, 200, { label, agents: roster?.agents ?? [], sandbox }),
     async 'POST /agents/:name/memory'({ body, response }, name) {
       if (!roster) throw new CommandError('unsupported', 'This agent has no scratchpad here.');
       sendJson(response, 200, { text: await roster.memory(name, await body(memoryEdit)) });
@@ -45,6 +47,7 @@ interface Answerer {
   readonly label: string;
   readonly createEngine: EngineFactory;
   readonly roster?: Roster;
+  readonly mcp?: Mcp;
   close?(): void | Promise<void>;
 }
 
@@ -59,10 +62,15 @@ async function answererFor(
     return { label: 'ACP agent', ...acpBridge(settings.acp, settings.workspace, store) };
   }
   const { roster, label, mcp } = await ownAgents(settings, agents, store, token);
-  return { label, createEngine: roster.createEngine, roster, close: mcp?.close };
+  return { label, createEngine: roster.createEngine, roster, mcp, close: mcp?.close };
 }
 
-async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
+async function listen(
+  server: Server,
+  host: string,
+  port: number | undefined,
+  flag = '--port',
+): Promise<number> {
   try {
     await once(server.listen(port ?? usualPort, host), 'listening');
     return (server.address() as AddressInfo).port;
@@ -70,10 +78,23 @@ async function listen(server: Server, host: string, port: number | undefined): P
     const { code, message } = describeError(cause);
     if (code === 'EADDRINUSE' && port === undefined) return listen(server, host, 0);
     const why =
-      code === 'EADDRINUSE' ? 'another program has it. Choose another with --port.' : message;
+      code === 'EADDRINUSE' ? `another program has it. Choose another with ${flag}.` : message;
     throw new Error(`Cannot listen on port ${port ?? usualPort} of ${host}: ${why}`, { cause });
   }
 }
+
+/** Where the sandbox page of MCP Apps is: on another port of the daemon's host, or at an address. */
+type Sandbox = number | string;
+
+async function openSandbox(mcp: Mcp, { host, mcpSandbox }: Settings): Promise<Sandbox> {
+  return typeof mcpSandbox === 'string'
+    ? mcpSandbox
+    : listen(mcp.sandbox, host, mcpSandbox, '--mcp-sandbox');
+}
+
+/** The daemon has several names, and a policy cannot state an IPv6 address, so a port stands alone. */
+const frameSourceOf = (sandbox: Sandbox): string =>
+  typeof sandbox === 'string' ? new URL(sandbox).origin : `http://*:${sandbox}`;
 
 export async function serve(settings: Settings): Promise<Serving> {
   const { data, workspace, host, redis, agentsFile, allowOrigins } = settings;
@@ -89,13 +110,12 @@ export async function serve(settings: Settings): Promise<Serving> {
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const hostname = isEverywhere ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
   const guard = { allowOrigins, allowHosts: [hostname, ...settings.allowHosts] };
-  const server = createServer(servePage(pageFolder, guard));
-  const options = { ...guard, store, token, createEngine: answerer.createEngine };
-  const daemon = await attachWithRoutes(
-    server,
-    options,
-    agentRoutes(answerer.roster, answerer.label),
+  const sandbox = answerer.mcp && (await openSandbox(answerer.mcp, settings));
+  const server = createServer(
+    servePage(pageFolder, guard, sandbox ? frameSourceOf(sandbox) : undefined),
   );
+  const options = { ...guard, store, token, createEngine: answerer.createEngine };
+  const daemon = await attachWithRoutes(server, options, agentRoutes(answerer, sandbox));
   const port = await listen(server, host, settings.port);
   log('info', 'listening', { host, port, store: redis ? 'redis' : 'sqlite' });
 

@@ -1,9 +1,12 @@
 // The servers of `--mcp`, as the roster and the routes use them. It is loaded only with that flag.
+import type { Server as HttpServer } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AgentEvent, Message, Runner } from '#core';
 import type { Tool } from '#agent';
 import type { Logger } from '../log.js';
 import { proxyFetch } from '../proxy-fetch.js';
+import type { Routes } from '../server/routes.js';
+import { appRoutes, createSandboxServer } from './apps.js';
 import type { ServerConfig } from './config.js';
 import { Server } from './server.js';
 import { agentTools, prefixOf } from './tools.js';
@@ -11,11 +14,11 @@ import { agentTools, prefixOf } from './tools.js';
 export { parseServers } from './config.js';
 
 export interface Mcp {
-  readonly servers: readonly Server[];
+  /** For MCP Apps: what a page does for them, and the server of their sandbox, yet to listen. */
+  readonly routes: Routes;
+  readonly sandbox: HttpServer;
   /** The keys that it was given, and the servers' own secrets. */
   readonly secrets: readonly string[];
-  /** Resolves once each server has started or failed. */
-  readonly started: Promise<unknown>;
   /** The tools as they are now. A run asks once, and keeps its list. */
   tools(): Tool[];
   /** Whether a tool of this name would be one of these servers'. */
@@ -48,11 +51,12 @@ export function startMcp(configs: readonly ServerConfig[], { keys, env, log }: M
     servers.map((server) => server.start().then(() => starting.delete(server))),
   );
   const settled = Promise.race([started, delay(patienceMs, undefined, { ref: false })]);
+  const sandbox = createSandboxServer();
 
   return {
-    servers,
+    routes: appRoutes(servers, secrets),
+    sandbox,
     secrets,
-    started,
     tools: () => servers.flatMap((server) => agentTools(server, secrets)),
     mayHave: (name) =>
       configs.some((config) => name.toLowerCase().startsWith(prefixOf(config.name).toLowerCase())),
@@ -71,6 +75,9 @@ export function startMcp(configs: readonly ServerConfig[], { keys, env, log }: M
           yield { type: 'notice', level: 'warning', topic: 'mcp', text, ...detail };
       }
     },
-    close: async () => void (await Promise.all(servers.map((server) => server.close()))),
+    async close() {
+      sandbox.close().closeAllConnections();
+      await Promise.all(servers.map((server) => server.close()));
+    },
   };
 }

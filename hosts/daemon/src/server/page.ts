@@ -26,8 +26,12 @@ const contentSecurityPolicy = [
   "require-trusted-types-for 'script'",
 ].join('; ');
 
-/** Serves the built page. It holds no secret, so it needs no token. */
-export function servePage(folder: string, options: GuardOptions): RequestListener {
+/** Serves the built page. It holds no secret, so it needs no token. It may frame only `frames`. */
+export function servePage(
+  folder: string,
+  options: GuardOptions,
+  frames = "'none'",
+): RequestListener {
   const guard = createGuard(options);
   // Read up front: a request can then name nothing else, and a rebuild cannot mix two versions.
   const names = existsSync(folder)
@@ -54,7 +58,7 @@ export function servePage(folder: string, options: GuardOptions): RequestListene
       });
     response.writeHead(200, {
       'content-type': mediaTypes[path.extname(name)],
-      'content-security-policy': contentSecurityPolicy,
+      'content-security-policy': `${contentSecurityPolicy}; frame-src ${frames}`,
       'cache-control': name.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-store',
       'referrer-policy': 'no-referrer',
       'x-content-type-options': 'nosniff',

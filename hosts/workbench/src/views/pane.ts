@@ -5,6 +5,7 @@ import { commandsFor, runLine } from '../commands/index.js';
 import type { Pane } from '../state/pane.js';
 import { mostPanes, type Workbench } from '../state/workbench.js';
 import { iconButton, options, valueOf } from './controls.js';
+import { appRenderers } from './mcp-apps.js';
 import { noteView } from './note.js';
 import { demoRenderers } from './tip-card.js';
 
@@ -62,6 +63,7 @@ export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
       .renderers=${demoRenderers}
       .verbose=${pane.verbose}
       .thinking=${preferences.thinking}
+      .renderers=${guard([], () => appRenderers(workbench.backend.apps))}
       .commands=${guard([info.commands], () => commandsFor(context))}
       placeholder="Message, or / for commands"
       @lt-send=${onSend}

@@ -1,3 +1,4 @@
+import { appStrings } from './apps.js';
 import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
 import { formStrings } from './form.js';
@@ -8,6 +9,7 @@ import type { RequiredKey } from './required-keys.js';
 
 export const english = {
   ...chatStrings,
+  ...appStrings,
   ...productStrings,
   ...markdownStrings,
   ...diffStrings,

@@ -279,6 +279,14 @@ export default {
   noMentions: 'لا توجد نتائج',
   mentionsFailed: 'فشل البحث: {reason}',
 
+  appOf: 'تطبيق من {name}',
+  appLoading: 'جارٍ التحميل…',
+  appFailed: 'تعذّر فتح التطبيق. {reason}',
+  appAsksTool: 'هل تسمح لهذا التطبيق بتشغيل {name}؟',
+  appAsksLink: 'هل تسمح لهذا التطبيق بفتح رابط؟',
+  appAsksMessage: 'هل تسمح لهذا التطبيق بإرسال رسالة نيابةً عنك؟',
+  appAllowOpen: 'السماح ما دام مفتوحًا',
+
   assistantRole: 'مساعد ذكاء اصطناعي',
   welcomeTitle: 'كيف يمكننا مساعدتك؟',
   welcomeHint: 'اطرح سؤالًا للبدء.',

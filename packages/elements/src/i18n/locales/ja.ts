@@ -240,6 +240,14 @@ export default {
   noMentions: '候補がありません',
   mentionsFailed: '検索に失敗しました: {reason}',
 
+  appOf: '{name} のアプリ',
+  appLoading: '読み込み中…',
+  appFailed: 'アプリを開けませんでした。{reason}',
+  appAsksTool: 'このアプリに {name} の実行を許可しますか？',
+  appAsksLink: 'このアプリがリンクを開くことを許可しますか？',
+  appAsksMessage: 'このアプリが代わりにメッセージを送信することを許可しますか？',
+  appAllowOpen: '開いている間は許可',
+
   assistantRole: 'AI アシスタント',
   welcomeTitle: 'どのようなご用件でしょうか？',
   welcomeHint: 'お気軽にご質問ください。',
