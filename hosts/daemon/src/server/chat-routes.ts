@@ -2,104 +2,14 @@ import type { ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream as NodeStream } from 'node:stream/web';
-import { ReplaySubject, lastValueFrom, type Observable } from 'rxjs';
-import * as v from 'valibot';
-import {
-  CommandError,
-  createId,
-  type AgentEvent,
-  type Host,
-  type Message,
-  type Prompt,
-} from '#core';
+import { lastValueFrom, type Observable } from 'rxjs';
+import { CommandError, createId, type AgentEvent, type Host } from '#core';
 import { toResponse, toUiMessages } from '#sources';
+import { act, chatRequest, type ChatRequest } from './chat-request.js';
 import { ChatTurn } from './chat-turn.js';
 import { currentState } from './current-state.js';
-import { sendJson } from './http.js';
+import { failureOf, jsonHeaders, sendJson, statusOf } from './http.js';
 import type { Call, Routes } from './routes.js';
-import { shortId } from './socket.js';
-
-const maybeText = v.optional(v.string());
-const uiPart = v.object({
-  type: v.string(),
-  text: maybeText,
-  url: maybeText,
-  mediaType: maybeText,
-  filename: maybeText,
-  state: maybeText,
-  approval: v.optional(
-    v.object({ id: v.string(), approved: v.optional(v.boolean()), reason: maybeText }),
-  ),
-});
-const uiMessage = v.object({
-  id: v.optional(shortId, createId),
-  role: v.string(),
-  parts: v.array(uiPart),
-});
-const chatRequest = v.object({
-  id: v.optional(shortId, createId),
-  messages: v.pipe(v.array(uiMessage), v.minLength(1)),
-  trigger: maybeText,
-});
-type UiMessage = v.InferOutput<typeof uiMessage>;
-
-const textOf = ({ parts }: UiMessage | Message): string =>
-  parts.flatMap((part) => (part.type === 'text' ? (part.text ?? '') : [])).join('\n\n');
-
-/** The SDK keeps a message's id when it is edited, where we would take that for a repeat. */
-function promptOf(message: UiMessage, { conversation }: ChatTurn): Prompt {
-  const text = textOf(message);
-  const files = message.parts.flatMap(({ type, url, mediaType, filename }) =>
-    type === 'file' && url && mediaType ? { url, mediaType, name: filename } : [],
-  );
-  const earlier = [...conversation.messages, ...conversation.shelved].find(
-    ({ id }) => id === message.id,
-  );
-  const isEdit = earlier && (textOf(earlier) !== text || conversation.shelved.includes(earlier));
-  return isEdit
-    ? { id: createId(), text, files, replaces: message.id }
-    : { id: message.id, text, files };
-}
-
-interface Started {
-  readonly promptId: string | null;
-  readonly events: Observable<AgentEvent>;
-}
-
-/** The daemon holds the history, so only the last message of a request counts. */
-async function act(
-  host: Host,
-  turn: ChatTurn,
-  last: UiMessage,
-  trigger: string | undefined,
-): Promise<Started> {
-  const { messages, live, asks } = turn.conversation;
-  if (last.role === 'assistant') {
-    const decisions = last.parts.flatMap(({ state, approval }) =>
-      state === 'approval-responded' && approval && asks.some(({ id }) => id === approval.id)
-        ? approval
-        : [],
-    );
-    if (!live || decisions.length === 0)
-      throw new CommandError('not-found', 'No approval is waiting for this answer.');
-    const events = new ReplaySubject<AgentEvent>();
-    turn.follow(live.parentId, { fromNow: true }).subscribe(events);
-    for (const { id: askId, ...answer } of decisions)
-      await host.dispatch({ type: 'answer', askId, answer });
-    return { promptId: live.parentId, events };
-  }
-  const prompts = messages.filter(({ role }) => role === 'user');
-  const again =
-    prompts.find(({ id }) => id === last.id) ??
-    prompts.findLast((prompt) => textOf(prompt) === textOf(last));
-  if (trigger === 'regenerate-message' && again) {
-    await host.dispatch({ type: 'regenerate', messageId: again.id });
-    return { promptId: again.id, events: turn.follow(again.id) };
-  }
-  const prompt = promptOf(last, turn);
-  await host.dispatch({ type: 'send', prompt });
-  return { promptId: prompt.id, events: turn.follow(prompt.id) };
-}
 
 async function stream(events: Observable<AgentEvent>, response: ServerResponse): Promise<void> {
   const { headers, body } = toResponse(events, { format: 'ai-sdk' });
@@ -143,21 +53,34 @@ function wantsJson(accept = '*/*'): boolean {
   return json > events;
 }
 
+async function reply(call: Call, body: ChatRequest, isJson: boolean): Promise<void> {
+  await call.visitor.create({ id: body.id });
+  const [host, turn] = await join(call, body.id);
+  const { promptId, events } = await act(host, turn, body);
+  if (!isJson) return stream(events, call.response);
+  const end = await lastValueFrom(events);
+  const error = end.type === 'run.ended' ? end.error : undefined;
+  const [message] = toUiMessages([], turn.replyTo(promptId));
+  const empty = { id: createId(), role: 'assistant', parts: [] };
+  sendJson(call.response, error ? 502 : 200, { ...(message ?? empty), error });
+}
+
 /** The sessions as an AI SDK chat endpoint. A chat's id is its session's. */
 export const chatRoutes: Routes = {
   async 'POST /chat'(call) {
-    const { request, response } = call;
-    const isJson = wantsJson(request.headers.accept);
-    const { id, messages, trigger } = await call.body(chatRequest);
-    await call.visitor.create({ id });
-    const [host, turn] = await join(call, id);
-    const { promptId, events } = await act(host, turn, messages.at(-1) as UiMessage, trigger);
-    if (!isJson) return stream(events, response);
-    const end = await lastValueFrom(events);
-    const reply = turn.replyTo(promptId);
-    const error = end.type === 'run.ended' ? end.error : undefined;
-    const [message = { id: createId(), role: 'assistant', parts: [] }] = toUiMessages([], reply);
-    sendJson(response, error ? 502 : 200, { ...message, error });
+    const { accept = '' } = call.request.headers;
+    const isJson = wantsJson(accept);
+    const body = await call.body(chatRequest);
+    try {
+      await reply(call, body, isJson);
+    } catch (error) {
+      // The SDK's client names a trigger and no type, and shows a failure's whole body to the user.
+      const isSdk = body.trigger !== undefined && !/json|event-stream/i.test(accept);
+      if (!isSdk || !(error instanceof CommandError) || call.response.headersSent) throw error;
+      const headers = { 'content-type': 'text/plain; charset=utf-8' };
+      call.response.writeHead(statusOf(failureOf(error)), { ...jsonHeaders, ...headers });
+      call.response.end(error.message);
+    }
   },
 
   async 'GET /chat/:session/stream'(call, id) {

@@ -1,5 +1,6 @@
 import { Observable, takeWhile } from 'rxjs';
 import {
+  describeError,
   emptyConversation,
   reduceConversation,
   type AgentEvent,
@@ -37,6 +38,12 @@ function eventsOfPart(part: Part): AgentEvent[] {
   }
 }
 
+/** What a client that answers approvals holds of the reply. */
+interface Seen {
+  readonly endedCalls: readonly string[];
+  readonly answeredAsks: readonly string[];
+}
+
 /** Follows a session on behalf of a client that knows only requests and their responses. */
 export class ChatTurn {
   conversation: Conversation = emptyConversation;
@@ -59,16 +66,32 @@ export class ChatTurn {
     );
   }
 
+  /** Ends the current run, if there is one. The approvals that it waits for are denied. */
+  async stop(): Promise<void> {
+    const { run, asks } = this.conversation;
+    if (!run) return;
+    const answer = { approved: false, reason: 'The user sent a message instead.' };
+    for (const { kind, id: askId } of asks) {
+      // Another client may have answered meanwhile.
+      if (kind === 'approval')
+        await this.#host.dispatch({ type: 'answer', askId, answer }).catch(() => undefined);
+    }
+    await this.#host.dispatch({ type: 'stop', runId: run.id });
+  }
+
   /**
    * The reply to a message, until it ends or asks for approval, as the AI SDK's responses do.
-   * A client that has seen the reply so far passes `fromNow`.
+   * A client that has `seen` it up to an approval gets only the calls that it lacks, and what follows.
    */
-  follow(promptId: string | null, { fromNow = false } = {}): Observable<AgentEvent> {
+  follow(promptId: string | null, seen?: Seen): Observable<AgentEvent> {
     return new Observable<AgentEvent>((subscriber) => {
       const fail = (message: string): void =>
         subscriber.next({ type: 'run.ended', outcome: 'failed', error: { message } });
       const forward = (event: AgentEvent): void => {
-        subscriber.next(event);
+        // The client holds the reply under the id that it had at the start.
+        subscriber.next(
+          event.type === 'message.update' ? { ...event, messageId: undefined } : event,
+        );
         if (event.type !== 'ask.opened') return;
         // The protocol has no place for a sub-agent's approval, so the response stays open for it.
         const isOwn = this.conversation.live?.parts.some(
@@ -79,14 +102,30 @@ export class ChatTurn {
       const endAs = ({ outcome = 'done', error }: Message): void =>
         subscriber.next({ type: 'run.ended', outcome, error });
       let runId: string | undefined;
+      let stoppedRunId: string | undefined;
+      /** The client cannot answer a run that its message is waiting behind, so that run gives way. */
+      const clearTheWay = (): void => {
+        const { run, asks } = this.conversation;
+        if (asks.every(({ kind }) => kind === 'tool') || run?.id === stoppedRunId) return;
+        stoppedRunId = run?.id;
+        this.stop().catch((error) => fail(describeError(error).message));
+      };
+      const isOpen = (askId = ''): boolean => !seen?.answeredAsks.includes(askId);
+      const isNew = (part: Part): boolean =>
+        !seen ||
+        (part.type === 'tool' &&
+          !seen.endedCalls.includes(part.callId) &&
+          isOpen(part.approval?.askId));
       const begin = (): void => {
         const reply = this.replyTo(promptId);
-        if (!reply) return;
-        if (!fromNow) reply.parts.flatMap(eventsOfPart).forEach(forward);
+        if (!reply) return clearTheWay();
+        // The client matches a resumed stream to its message by this id.
+        if (!seen) subscriber.next({ type: 'message.update', messageId: reply.id });
+        reply.parts.filter(isNew).flatMap(eventsOfPart).forEach(forward);
         if (reply !== this.conversation.live) return endAs(reply);
         runId = this.conversation.run?.id;
-        if (!fromNow)
-          for (const ask of this.conversation.asks) forward({ type: 'ask.opened', ask });
+        for (const ask of this.conversation.asks)
+          if (isOpen(ask.id)) forward({ type: 'ask.opened', ask });
       };
       this.#onEvent = (event) => {
         if (event.type === 'queue.removed' && event.promptId === promptId)

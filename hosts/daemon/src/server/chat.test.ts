@@ -115,6 +115,131 @@ describe('the AI SDK endpoint', () => {
     expect((await daemon.sessions.read('s')).messages).to.have.length(2);
   });
 
+  async function* asking({ messages }, { ask }) {
+    if (textOf(messages.at(-1)) !== 'Go') return yield say('Fine');
+    yield { type: 'tool.start', callId: 'c', name: 'launch' };
+    yield { type: 'tool.ready', callId: 'c', input: {} };
+    const { approved } = await ask({ id: 'q', kind: 'approval', callId: 'c' });
+    if (approved) yield { type: 'tool.end', callId: 'c', output: 'Up' };
+    yield say('Over');
+  }
+
+  it('denies a waiting call when the user types instead', async (test) => {
+    const { url, daemon } = await embedDaemon(test, { runner: asking });
+    const chat = sdkChat(url);
+    await chat.sendMessage({ text: 'Go' });
+    await chat.sendMessage({ text: 'No, wait' });
+    expect([textOf(chat.lastMessage), chat.status]).to.deep.equal(['Fine', 'ready']);
+    const { messages } = await daemon.sessions.read('s');
+    expect(messages[1].parts[0].state).to.equal('denied');
+  });
+
+  it('asks one after another for approvals that wait at once', async (test) => {
+    async function* runner(_, { ask }) {
+      for (const callId of ['a', 'b']) {
+        yield { type: 'tool.start', callId, name: 'launch' };
+        yield { type: 'tool.ready', callId, input: {} };
+      }
+      await Promise.all(['a', 'b'].map((id) => ask({ id, kind: 'approval', callId: id })));
+      for (const callId of ['a', 'b']) yield { type: 'tool.end', callId, output: 'Up' };
+    }
+    const chat = sdkChat((await embedDaemon(test, { runner })).url);
+    const states = () => chat.lastMessage.parts.map(({ state }) => state).join();
+    await chat.sendMessage({ text: 'Go' });
+    await chat.addToolApprovalResponse({ id: 'a', approved: true });
+    await chat.sendMessage();
+    await until(() => states() === 'approval-responded,approval-requested');
+    await chat.addToolApprovalResponse({ id: 'b', approved: true });
+    await until(() => states() === 'output-available,output-available');
+  });
+
+  it('resumes into the half of a reply that a page has kept', async (test) => {
+    const { url, run } = await embedDaemon(test);
+    const [first, reloaded] = [sdkChat(url), sdkChat(url)];
+    const sending = first.sendMessage({ text: 'Go' });
+    const { output } = await run(0);
+    output.next(say('Half'));
+    await until(() => textOf(first.lastMessage) === 'Half');
+    await Promise.all([first.stop(), sending]);
+    reloaded.messages = first.messages;
+    const resuming = reloaded.resumeStream();
+    output.next(say(' and half'));
+    await until(() => textOf(reloaded.lastMessage) === 'Half and half');
+    output.complete();
+    await resuming;
+    expect(reloaded.messages.map(textOf)).to.deep.equal(['Go', 'Half and half']);
+  });
+
+  it('replies afresh to an edit that changes only a file, or nothing', async (test) => {
+    let count = 0;
+    async function* runner({ messages }) {
+      yield say(`${++count} ${messages.at(-1).parts.find(({ url }) => url).url}`);
+    }
+    const chat = sdkChat((await embedDaemon(test, { runner })).url);
+    const replies = [];
+    for (const content of ['a', 'b', 'b', 'a']) {
+      const files = [{ type: 'file', mediaType: 'text/plain', url: `data:,${content}` }];
+      await chat.sendMessage({ text: 'Read', files, messageId: chat.messages[0]?.id });
+      replies.push(textOf(chat.lastMessage));
+    }
+    expect(replies).to.deep.equal(['1 data:,a', '2 data:,b', '3 data:,b', '4 data:,a']);
+  });
+
+  it('regenerates from that very prompt, though it was edited or never arrived', async (test) => {
+    const { url, daemon } = await embedDaemon(test, { runner: echo });
+    const chat = sdkChat(url);
+    const lost = (id, text) => ({ id, role: 'user', parts: [{ type: 'text', text }] });
+    const expectSameHistory = async (length) =>
+      expect((await daemon.sessions.read('s')).messages.map(textOf))
+        .to.deep.equal(chat.messages.map(textOf))
+        .and.have.length(length);
+    await chat.sendMessage({ text: 'one' });
+    await chat.sendMessage({ text: 'yes', messageId: chat.messages[0].id });
+    await chat.sendMessage({ text: 'yes' });
+    await chat.regenerate({ messageId: chat.messages[1].id });
+    await expectSameHistory(2);
+    chat.messages = [...chat.messages, lost('x', 'yes')];
+    await chat.regenerate();
+    await expectSameHistory(4);
+    chat.messages = [...chat.messages, lost('y', 'lost')];
+    await chat.sendMessage({ text: 'later' });
+    await chat.regenerate({ messageId: 'y' });
+    await expectSameHistory(6);
+  });
+
+  it('regenerates a reply that the client has only hung up on', async (test) => {
+    const { url, run } = await embedDaemon(test);
+    const chat = sdkChat(url);
+    const sending = chat.sendMessage({ text: 'Go' });
+    const first = await run(0);
+    first.output.next(say('Old'));
+    await until(() => textOf(chat.lastMessage) === 'Old');
+    await Promise.all([chat.stop(), sending]);
+    const again = chat.regenerate();
+    const { output } = await run(1);
+    output.next(say('New'));
+    output.complete();
+    await again;
+    expect(chat.messages.map(textOf)).to.deep.equal(['Go', 'New']);
+    expect(first.context.signal.aborted).to.equal(true);
+  });
+
+  it('gives an approval in JSON that the client can answer, and refuses in a sentence', async (test) => {
+    const { url, request } = await embedDaemon(test, { runner: asking });
+    const prompt = { id: 'm', role: 'user', parts: [{ type: 'text', text: 'Go' }] };
+    const body = { id: 's', messages: [prompt] };
+    const reply = await (
+      await request('POST', '/chat', body, { accept: 'application/json' })
+    ).json();
+    const [chat, late] = [sdkChat(url), sdkChat(url)];
+    chat.messages = late.messages = await validateUIMessages({ messages: [prompt, reply] });
+    await chat.addToolApprovalResponse({ id: 'q', approved: true });
+    await until(() => textOf(chat.lastMessage) === 'Over');
+    await late.addToolApprovalResponse({ id: 'q', approved: true });
+    await until(() => late.error);
+    expect(late.error.message).to.equal('No approval is waiting for this answer.');
+  });
+
   it("gives the client a failed run's cause", async (test) => {
     const chat = sdkChat(
       (await embedDaemon(test, { runner: () => Promise.reject(new Error('Out of credit')) })).url,

@@ -73,6 +73,7 @@ export function toResponse(
       }),
     );
     subscription.add(source.subscribe({ error: fail, complete: () => end({ outcome: 'done' }) }));
+    aiSdk?.start();
   };
 
   const headers = new Headers({

@@ -33,13 +33,25 @@ export class AiSdkEncoder {
   #texts: OpenText[] = [];
   #count = 0;
   #isInStep = false;
+  #hasStarted = false;
+  #hasParts = false;
   #finishReason: FinishReason | undefined;
   #model: string | undefined;
   #usage: Usage | undefined;
 
   constructor(write: (chunk: Fields) => void, report: (diagnostic: Diagnostic) => void) {
-    this.#write = write;
+    this.#write = (chunk) => {
+      if (chunk.type !== 'start') this.start();
+      this.#hasStarted = true;
+      this.#hasParts ||= chunk.type !== 'start';
+      write(chunk);
+    };
     this.#report = report;
+  }
+
+  /** Opens the stream, unless an event has. Until then, the opening can still take the reply's id. */
+  start(): void {
+    if (!this.#hasStarted) this.#write({ type: 'start' });
   }
 
   push(event: AgentEvent): void {
@@ -52,7 +64,6 @@ export class AiSdkEncoder {
   #pushMessage(event: AgentEvent): boolean {
     switch (event.type) {
       case 'run.started':
-        this.#write({ type: 'start' });
         break;
       case 'message.start':
         this.#endStep();
@@ -61,6 +72,10 @@ export class AiSdkEncoder {
         this.#write({ type: 'start-step' });
         break;
       case 'message.update':
+        // A later id would make the client show the reply twice.
+        if (event.messageId && !this.#hasParts) {
+          this.#write({ type: 'start', messageId: event.messageId });
+        }
         this.#model = event.model ?? this.#model;
         break;
       case 'message.delta':

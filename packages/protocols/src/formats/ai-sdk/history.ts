@@ -20,6 +20,9 @@ function toolState(tool: ToolPart, isLive: boolean): Fields {
     const input = isInputInvalid === true && !dynamic && { input: undefined, rawInput: tool.input };
     return { state: 'output-error', errorText: tool.error ?? resultOf(tool), ...input };
   }
+  if (isLive && tool.state === 'awaiting-approval') {
+    return { state: 'approval-requested', approval: { id: tool.approval?.askId } };
+  }
   // The server acts on a decision when it finds one in the last message.
   if (isLive && tool.approval && !isDenialConfirmed) return { state: 'approval-responded' };
   if (tool.state === 'denied' && tool.approval) return { state: 'output-denied' };
