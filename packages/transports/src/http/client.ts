@@ -7,9 +7,11 @@ const streamTypes = 'text/event-stream';
 /** The bodies to try, in order, when a strict server refuses the one that suits them all. */
 const exactBackends = ['openai', 'ai-sdk', 'ag-ui'] as const;
 
+const isRefusal = ({ status }: Response): boolean => status === 400 || status === 422;
+
 /** Whether a server refused a request for holding fields that it does not know. No model ran. */
 async function refusesExtraFields(response: Response): Promise<boolean> {
-  if (response.status !== 400 && response.status !== 422) return false;
+  if (!isRefusal(response)) return false;
   const text = await response.clone().text();
   const complaint =
     /unrecogni[sz]ed|unknown (field|key|param|prop|arg|name)|unexpected (field|key|prop)|extra[ _]|additional ?prop|is unsupported|should not exist|not (permitted|allowed)|union|discriminator/i;
@@ -23,6 +25,14 @@ const answersOf = ({ reply, decisions }: Turn): Fields[] | undefined =>
   reply?.native?.liveturn?.takesAnswers
     ? decisions?.map(({ ask, answer }) => ({ askId: ask.id, callId: ask.callId, ...answer }))
     : undefined;
+
+/** Whether the `auto` body holds parts of Chat Completions, which AG-UI's schema refuses. */
+export const hasMedia = ({ messages }: RunRequest): boolean =>
+  messages.some(
+    ({ role, parts }) =>
+      role === 'user' &&
+      parts.some((part) => part.type === 'file' && /^image\/|\/pdf$/.test(part.mediaType)),
+  );
 
 /** The requests of one runner. It remembers which body a strict server accepted. */
 export class HttpClient {
@@ -44,13 +54,22 @@ export class HttpClient {
     let backend = chosen === 'auto' ? (this.#accepted ?? likely) : (chosen as Backend);
     const resume = turn.reply?.native?.langgraph?.asks ? (await loadResumeFields())(turn) : {};
     if (!resume) return new Response(null);
-    const untried = backend === 'auto' ? [...exactBackends] : [];
+    let untried = backend === 'auto' ? [...exactBackends] : [];
+    let refusal: Response | undefined;
     for (;;) {
       const fields = { ...bodies[backend](turn), answers: answersOf(turn), ...resume };
       const response = await this.#negotiate(fields, turn.request, context, signal);
-      const next = untried.shift();
       if (response.ok && likely === 'auto' && backend !== 'auto') this.#accepted = backend;
-      if (!next || !(await refusesExtraFields(response))) return response;
+      if (response.ok) return response;
+      if (backend === 'auto' && isRefusal(response) && hasMedia(turn.request)) {
+        // An AG-UI server need not say why it refuses. If it is not one, its first answer stands.
+        untried = (await refusesExtraFields(response)) ? ['openai', 'ai-sdk'] : [];
+        [backend, refusal] = ['ag-ui', response];
+        continue;
+      }
+      const standing = (backend === 'ag-ui' && refusal) || response;
+      const next = untried.shift();
+      if (!next || !(await refusesExtraFields(standing))) return standing;
       backend = next;
     }
   }

@@ -1,4 +1,5 @@
 import { describe, it } from 'node:test';
+import { RunAgentInputSchema } from '@ag-ui/core/schemas';
 import { expect } from 'chai';
 import { httpRunner } from '#sources';
 import { samples } from '#protocols/testing/samples.js';
@@ -100,6 +101,32 @@ describe('httpRunner', () => {
     await chat.say('one');
     expect([(await chat.say('two')).text, requests.length]).to.deep.equal(['Ok', 3]);
     expect(requests[2].body.messages[0]).to.deep.equal({ role: 'user', content: 'one' });
+  });
+
+  const withImage = {
+    text: 'What is it?',
+    files: [{ url: 'data:image/png;base64,AAAA', mediaType: 'image/png' }],
+  };
+
+  it('gets a first image to an AG-UI server, whether or not that says why it refuses', async (test) => {
+    for (const explains of [true, false]) {
+      const { url, requests } = await serve(test, ({ body }) => {
+        const { error } = RunAgentInputSchema.safeParse(body);
+        if (!error) return new Response('A cat');
+        return new Response(explains ? error.message : 'Bad request', { status: 400 });
+      });
+      const reply = await open(test, { runner: httpRunner(url) }).say(withImage);
+      expect([reply.text, requests.length]).to.deep.equal(['A cat', 2]);
+      expect(requests[1].body.messages[0].content[1].source.value).to.equal('AAAA');
+    }
+  });
+
+  it('gives the first refusal of an image, and says to name the backend', async (test) => {
+    for (const status of [400, 500]) {
+      const { url } = await serve(test, (_, count) => new Response(`No ${count}`, { status }));
+      const { error } = await open(test, { runner: httpRunner(url) }).say(withImage);
+      expect(error.message).to.match(/No 1 .*backend: 'ag-ui'/);
+    }
   });
 
   it('does not repeat a request that failed for any other reason', async (test) => {

@@ -26,7 +26,7 @@ import {
   type FormatName,
   type Turn,
 } from '#protocols';
-import { HttpClient } from './client.js';
+import { HttpClient, hasMedia } from './client.js';
 import type { HttpRunnerOptions } from './options.js';
 import type { ServiceClient } from './services/service.js';
 
@@ -167,7 +167,13 @@ class HttpRun {
     if (trigger === 'resume') return this.#rejoin();
     // An AG-UI reply proves what the backend reads. Others are also sent by routes that read less.
     const isAgUi = messages.some((message) => speakerOf(message) === 'ag-ui');
-    return this.#read(() => this.#post(isAgUi ? 'ag-ui' : 'auto'));
+    const ending = await this.#read(() => this.#post(isAgUi ? 'ag-ui' : 'auto'));
+    const { error } = ending;
+    const isGuess = !isAgUi && (this.#setting.options.backend ?? 'auto') === 'auto';
+    const isRefusal = error && /^http-(400|422|500)$|valid/i.test(error.code ?? '');
+    if (!isGuess || !isRefusal || !hasMedia(this.#request)) return ending;
+    const message = `${error.message} Backends differ in how they take files: name yours, as in httpRunner({ backend: 'ag-ui' }).`;
+    return { ...ending, error: { ...error, message } };
   }
 
   /** `nothing` is the ending if there is no stream to rejoin. */
