@@ -18,6 +18,8 @@ export interface Inspection {
   readonly diagnostics: readonly Diagnostic[];
   /** The body or its status states an error. A reply that is only empty or cut off does not. */
   readonly statesError: boolean;
+  /** The body is in no format that could be read, or nothing in it was understood. */
+  readonly isUnrecognised?: boolean;
   /** The line of that error, or else the last line that was read. */
   readonly errorLine?: number;
 }
@@ -40,6 +42,8 @@ export async function inspectStream(
     feed(body, decoder, subscriber, options.silenceTimeout),
   );
   await lastValueFrom(reading, { defaultValue: undefined });
+  const last = events.at(-1)?.event;
+  const code = last?.type === 'run.ended' ? last.error?.code : undefined;
   return {
     format: decoder.hasUnderstood ? decoder.format?.name : undefined,
     framing: decoder.reader.framing,
@@ -47,6 +51,7 @@ export async function inspectStream(
     events,
     diagnostics,
     statesError: decoder.progress.error !== undefined,
+    isUnrecognised: code === 'unknown-format' || code === 'html',
     errorLine: decoder.errorLine ?? decoder.frame?.line,
   };
 }

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { describeError } from '#core';
 import { inspectStream, type DecodeOptions } from '#sources';
-import { reportOf } from './report.js';
+import { causeOf, reportOf } from './report.js';
 import { summaryOf } from './summary.js';
 
 const usage = `Usage: liveturn inspect FILE [options]
@@ -52,25 +52,27 @@ function print(stream: NodeJS.WriteStream, text: string): Promise<void> {
   return new Promise((resolve) => stream.write(text, () => resolve()));
 }
 
-async function explain(args: string[]): Promise<string> {
+async function explain(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [path, ...extra] = positionals;
-  if (values.help) return usage;
+  if (values.help) return print(process.stdout, usage).then(() => 0);
   if (path === undefined || extra.length > 0)
     throw new Error('Name one file, or - for standard input.');
   // The decoder checks the values, and names those that it takes.
   const reading = { ...values, silenceTimeout: 0 } as DecodeOptions;
   const inspection = await inspectStream(await openInput(path), reading);
-  return values.summary
-    ? `${JSON.stringify(summaryOf(inspection), null, 2)}\n`
-    : reportOf(inspection);
+  const summary = values.summary && `${JSON.stringify(summaryOf(inspection), null, 2)}\n`;
+  await print(process.stdout, summary || reportOf(inspection));
+  if (!inspection.isUnrecognised) return 0;
+  // The summary has no place for the cause.
+  if (summary) await print(process.stderr, causeOf(inspection));
+  return 1;
 }
 
-/** Runs `liveturn inspect`. The exit code is 0 if the stream was read, 1 if not, and 2 for bad usage. */
+/** Runs `liveturn inspect`. The exit code is 0 if the stream was read and recognised, 1 if not, and 2 for bad usage. */
 export async function inspect(args: string[]): Promise<number> {
   try {
-    await print(process.stdout, await explain(args));
-    return 0;
+    return await explain(args);
   } catch (error) {
     const isUsage = !(error instanceof UnreadableError);
     await print(process.stderr, `${describeError(error).message}\n${isUsage ? `\n${usage}` : ''}`);

@@ -52,6 +52,12 @@ describe('liveturn inspect', () => {
     });
   });
 
+  it('exits with 1, and says error and why, for a body that it does not recognise', async () => {
+    const { code, stdout, stderr } = await run(['-', '--summary'], sse({ op: 'say', v: 'Hi' }));
+    expect([code, JSON.parse(stdout).error]).to.deep.equal([1, true]);
+    expect(stderr).to.match(/function as "format".*\{"op":"say"/);
+  });
+
   it('tells the format, the events, and each problem with its line', async () => {
     const body = headers + sse(chunk({ content: 'a' }), chunk({ content: 'b' }), '{oops\u001b[2J');
     const report = reportOf(await inspectStream(body));
@@ -62,7 +68,7 @@ describe('liveturn inspect', () => {
     );
   });
 
-  it('counts only a stated error as an error', async () => {
+  it('does not count an empty or unfinished reply as an error', async () => {
     const hasError = async (body) => summaryOf(await inspectStream(body)).error;
     expect(await hasError(sse(chunk({ content: 'cut' })))).to.equal(false);
     expect(await hasError('')).to.equal(false);

@@ -99,6 +99,10 @@ function problemsOf(inspection: Inspection, reply: Partial<Message>): string[] {
   return problems;
 }
 
+/** Why the run failed, as one line. */
+export const causeOf = (inspection: Inspection): string =>
+  `${printable(oneLine(repliesOf(inspection).at(-1)?.error?.message ?? ''))}\n`;
+
 export function reportOf(inspection: Inspection): string {
   const { format = 'not recognised', framing, status, events } = inspection;
   const reply: Partial<Message> = repliesOf(inspection).at(-1) ?? {};

@@ -6,7 +6,7 @@ export interface Summary {
   readonly thinking: string;
   /** The calls that are the caller's to run. */
   readonly tools: readonly { readonly name: string; readonly input: unknown }[];
-  /** The stream states an error. This is not the run's outcome. */
+  /** The stream states an error, or was not recognised. This is not the run's outcome. */
   readonly error: boolean;
 }
 
@@ -26,6 +26,6 @@ export function summaryOf(inspection: Inspection): Summary {
     tools: parts.flatMap((part) =>
       part.type === 'tool' && !part.providerExecuted ? { name: part.name, input: part.input } : [],
     ),
-    error: inspection.statesError,
+    error: inspection.statesError || inspection.isUnrecognised === true,
   };
 }

@@ -13,6 +13,12 @@ export const noContent: RunError = {
   message: 'The server answered, but its reply was empty.',
 };
 
+/** The error of a body that was not understood. `shown` says how it begins. */
+export const unknownFormat = (shown: string, expected = 'a known'): RunError => ({
+  code: 'unknown-format',
+  message: `The reply is not in ${expected} format. To read it, pass a function as "format": (data, eventName) => events. It begins: ${shown}`,
+});
+
 export const silence = (milliseconds: number): RunError => ({
   code: 'silence',
   message: `The server sent nothing for ${milliseconds / 1000} s.`,

@@ -1,5 +1,6 @@
 // What a protocol is made of. The built-in ones and a user's own have the same shape.
 import type { Message } from '#core';
+import type { Frame } from '../framing/frame.js';
 import type { Fields } from '../json.js';
 import type { Output } from './output.js';
 
@@ -14,6 +15,8 @@ export interface Decoder {
   readText?(text: string, event?: string): void;
   /** Sees each frame first, as JSON of any kind or as text. Returns false to pass it on. */
   readAny?(data: unknown, event?: string): boolean;
+  /** Takes each SSE event as it was written, in place of `read` and `readText`. False skips it. */
+  readSse?(frame: Frame): boolean;
   /** The `[DONE]` sentinel arrived. */
   done?(): void;
   /** No more will come. `isClean` is false if the connection broke or went silent. */

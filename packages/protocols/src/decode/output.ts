@@ -8,7 +8,7 @@ import type {
   TextKind,
   Usage,
 } from '#core';
-import { compact, string, unlessEmpty } from '../json.js';
+import { compact, identifier, string, unlessEmpty } from '../json.js';
 import { LimitError, limits } from '../limits.js';
 
 /**
@@ -63,7 +63,8 @@ export class Output {
   }
 
   delta(kind: TextKind, value: unknown, partId?: string): void {
-    const delta = string(value);
+    // Some servers send a token of digits as a number.
+    const delta = identifier(value);
     if (delta) this.emit({ type: 'message.delta', kind, delta, partId });
     else if (value != null && value !== '') this.malformed(`its ${kind} is not a string`);
   }

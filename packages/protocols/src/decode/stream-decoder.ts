@@ -1,6 +1,7 @@
 import { describeError, type AgentEvent, type EventOf, type RunError } from '#core';
 import { BodyReader } from '../framing/body-reader.js';
-import type { Frame, FrameSink } from '../framing/frame.js';
+import { opensLikeJson, type Frame, type FrameSink } from '../framing/frame.js';
+import { holdsEvents } from '../framing/sniff.js';
 import { compact, isObject, parseJson, stringify } from '../json.js';
 import { FatalError } from '../limits.js';
 import { cumulativeFilter } from '../text/cumulative.js';
@@ -27,7 +28,8 @@ function dataOf({ text, value = parseJson(text) }: Frame): unknown {
   return value === undefined || (isScalar && text !== '' && String(value) !== text) ? text : value;
 }
 
-const opensLikeJson = (text: string): boolean => /^\s*\{\s*"/.test(text);
+const show = ({ text, value, event }: Frame): string =>
+  errors.excerpt(`${event ? `event: ${event} data: ` : ''}${text || stringify(value)}`);
 
 /** An error page is read for its message only, so this much of it is enough. */
 const mostErrorFrames = 1000;
@@ -53,7 +55,8 @@ export class StreamDecoder {
   #detector: Detector | undefined;
   /** Present while a format loads: the steps that wait for it. */
   #backlog: (() => void)[] | undefined;
-  #firstSkipped: string | undefined;
+  #first: Frame | undefined;
+  #firstSkipped: Frame | undefined;
   #hasContent = false;
 
   constructor(setting: DecoderSetting) {
@@ -114,6 +117,7 @@ export class StreamDecoder {
     this.#inTurn(() => {
       attempt(() => {
         this.#readAsTextIfUnknown();
+        this.#withdrawIfEvents();
         this.#decoder?.end?.(!cause && !fatal && !this.#endsInsideEvent);
       });
       this.#forward({ type: 'run.ended', ...this.#outcome(cause, fatal) });
@@ -130,10 +134,19 @@ export class StreamDecoder {
   /** A reply labelled as plain text may well begin with JSON, if that is what the model wrote. */
   #readAsTextIfUnknown(): void {
     const { plainText } = this.reader;
-    if (!plainText || this.hasUnderstood || this.progress.error) return;
+    if (!plainText || this.hasUnderstood || this.progress.error || holdsEvents(plainText)) return;
     this.hasUnderstood = this.#decoder?.readText !== undefined;
     this.frame = undefined;
     this.#decoder?.readText?.(plainText);
+  }
+
+  /** A body that opened like prose may turn out to be events, which are not the answer. */
+  #withdrawIfEvents(): void {
+    const text = this.reader.guessedText;
+    if (!this.#detector || !holdsEvents(text)) return;
+    this.#forward({ type: 'part.retract' });
+    this.hasUnderstood = this.#hasContent = false;
+    this.#first = this.#firstSkipped = { text };
   }
 
   /** Even a format with no end mark is known to be cut off when its last event is half of one. */
@@ -158,10 +171,13 @@ export class StreamDecoder {
     const isUnfinished = stage === 'open' || stage === 'paused';
     if (cause && isUnfinished) return cause;
     if (this.reader.framing === 'html') return errors.htmlError(this.#errorFrames[0]?.text ?? '');
-    if (!this.hasUnderstood && this.#firstSkipped !== undefined) {
-      const expected = this.format && !this.format.prefersText ? this.format.name : 'a known';
-      const message = `The reply is not in ${expected} format. It begins: ${this.#firstSkipped}`;
-      return this.#endsInsideEvent ? errors.cutOff : { code: 'unknown-format', message };
+    const skipped = this.#firstSkipped;
+    // A follow-up request may have nothing to add.
+    const lacksContent = !this.#hasContent && !this.#setting.prior?.reply?.parts.length;
+    if (skipped && (!this.hasUnderstood || lacksContent)) {
+      const shown = [...new Set([this.#first ?? skipped, skipped].map(show))].join(' … ');
+      const expected = this.format?.prefersText ? undefined : this.format?.name;
+      return this.#endsInsideEvent ? errors.cutOff : errors.unknownFormat(shown, expected);
     }
     if (this.hasUnderstood && stage === 'open') return errors.cutOff;
     return this.#hasContent ? undefined : errors.noContent;
@@ -178,6 +194,7 @@ export class StreamDecoder {
     // A named event with no data means something only to a decoder that takes anything.
     if (text === '' && value === undefined && !this.#decoder?.readAny) return;
     this.frame = frame;
+    this.#first ??= frame;
     try {
       // A list may be one event, as LangGraph's tuples are, so it is offered whole before its items.
       if (this.#detector && Array.isArray(value)) this.#detect(this.#detector, frame);
@@ -221,16 +238,18 @@ export class StreamDecoder {
       if (this.#readAny(frame)) return this.#understand();
     }
     const decoder = this.#decoder;
-    if (isObject(value) && decoder?.read(value, event)) {
+    const takesSse = decoder?.readSse && this.reader.framing === 'sse';
+    if (takesSse ? decoder.readSse?.(frame) : isObject(value) && decoder?.read(value, event)) {
       this.#understand();
     } else if (errors.isErrorFrame(frame)) {
       this.progress.error ??= errors.errorOf(value ?? text);
       this.progress.stage = 'over';
-    } else if (decoder?.readText && this.#isText(frame)) {
+    } else if (!takesSse && decoder?.readText && this.#isText(frame)) {
       this.hasUnderstood = true;
       decoder.readText(typeof value === 'string' ? value : text, event);
     } else if (!isKeepAlive(frame)) {
-      if (isObject(value)) this.#skip('unknown-event', 'an unknown event', frame);
+      if (isObject(value) || (takesSse && event))
+        this.#skip('unknown-event', 'an unknown event', frame);
       else this.#skip('malformed-event', 'an event that is not a JSON object', frame);
     }
   }
@@ -271,9 +290,8 @@ export class StreamDecoder {
   }
 
   #skip(code: string, subject: string, frame: Frame): void {
-    const shown = errors.excerpt(frame.text || stringify(frame.value));
-    this.#firstSkipped ??= shown;
-    this.#report(code, `Skipped ${subject}: ${shown}`, frame);
+    this.#firstSkipped ??= frame;
+    this.#report(code, `Skipped ${subject}: ${show(frame)}`, frame);
   }
 
   #report(code: string, message: string, frame: Frame | undefined): void {

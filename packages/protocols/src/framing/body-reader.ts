@@ -30,6 +30,8 @@ export class BodyReader {
   framing: Framing | undefined;
   /** All of a body that is labelled as plain text but opens like JSON, until that is settled. */
   plainText: string | undefined;
+  /** The start of a body that was taken for text because it opened like nothing else. */
+  guessedText = '';
   readonly #sink: FrameSink;
   readonly #options: FramingOptions;
   readonly #expected: 'text' | 'events' | undefined;
@@ -103,12 +105,20 @@ export class BodyReader {
   #createFramer(framing: Framing): Framer {
     const sink = this.#sink;
     const line = this.#line;
-    if (framing === 'sse') return new SseFramer(sink, line, this.#options.padding === 'keep');
+    if (framing === 'sse') {
+      return new SseFramer(sink, line, this.#options.padding === 'keep', !!this.#statedFraming);
+    }
     const isByLine = this.#statedFraming || opensWithTuple(this.#opening);
     if (framing === 'json' && isByLine) return new NdjsonFramer(sink, line);
     if (framing === 'json') return new JsonFramer(sink, line);
     if (framing === 'data-stream') return new DataStreamFramer(sink, line);
-    if (framing === 'text') return { push: (text) => text && sink.frame({ text }), end() {} };
+    if (framing === 'text') {
+      const push = (text: string): void => {
+        if (!this.#statedFraming) this.guessedText += text.slice(0, 8000 - this.guessedText.length);
+        if (text) sink.frame({ text });
+      };
+      return { push, end() {} };
+    }
     let whole = '';
     return {
       push: (text) => checkEventLength((whole += text).length),

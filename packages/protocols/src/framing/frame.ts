@@ -7,7 +7,11 @@ export interface Frame {
   readonly event?: string;
   /** Where it begins, counted from 1. */
   readonly line?: number;
+  /** Blank lines since the SSE event before, beyond the one that ended it. */
+  readonly blankLines?: number;
 }
+
+export const opensLikeJson = (text: string): boolean => /^\s*\{\s*"/.test(text);
 
 export interface FrameSink {
   frame(frame: Frame): void;

@@ -6,7 +6,15 @@ type Opening = Framing | 'headers';
 /** Comments and other SSE lines that carry nothing. `:)` is left to be text. */
 const ssePreamble = /^(?:\s|(?::(?:[\w\s:][^\n]*?)??|id:[^\n]*|retry:[^\n]*)\n)*/;
 const unfinishedPreamble = /^(:([\w\s:].*)?|(id|retry):.*)$/;
-const openers = ['data:', 'event:', 'id:', 'retry:', '<!doctype html', '<html', 'http/1', 'http/2'];
+const openers = [
+  ...['data:', 'event:', 'id:', 'retry:', 'message:\ndata:', 'message\ndata:'],
+  ...['<!doctype html', '<html', 'http/1', 'http/2'],
+];
+
+/** A status line, and then a header or a body that is not prose. A sentence may begin like one. */
+const headerBlock = /^HTTP\/[\d.]+ \d{3}[\w' -]{0,40}\n([\w-]+:|\n(HTTP\/|[{[<]|data:|event:))/;
+const statusLineAlone = /^HTTP\/[\d.]+ \d{3}( [A-Z][\w']*)* ?\n*$/;
+const unfinishedStatusLine = /^HTTP\/[\d.]+ \d{3}[\w' -]{0,40}(\n\n?[\w-]*)?$/;
 
 /** A line that is a tuple, as LangGraph's are: it opens with a mode, or with a list of subgraphs. */
 export const opensWithTuple = (text: string): boolean =>
@@ -26,8 +34,9 @@ export function sniff(start: string, contentType: string, isWhole: boolean): Ope
   const text = start.trimStart();
   const afterPreamble = text.slice(0, longestDoubt).replace(ssePreamble, '');
   const mayBeHtml = !/text\/(plain|markdown)/.test(contentType);
-  if (/^HTTP\/[\d.]+ \d{3}/.test(text)) return 'headers';
-  if (/^(data|event):/.test(afterPreamble)) return 'sse';
+  if (headerBlock.test(text) || (isWhole && statusLineAlone.test(text))) return 'headers';
+  // Flowise writes a line with the word "message" before each event.
+  if (/^((message:?\n)?data|event):/.test(afterPreamble)) return 'sse';
   if (/^([03g]:"|[9bf]:\{"|[28]:\[\{)/.test(text)) return 'data-stream';
   if (/^(\[\s*)?\{\s*["}]/.test(text) || opensWithTuple(text)) return 'json';
   if (!isWhole && text.length < 100 && unfinishedTuple.test(text)) return undefined;
@@ -44,7 +53,13 @@ export function sniff(start: string, contentType: string, isWhole: boolean): Ope
   const lowerCase = afterPreamble.toLowerCase();
   const isInDoubt =
     isOnlyPreamble ||
+    unfinishedStatusLine.test(text) ||
     openers.some((opener) => opener.startsWith(lowerCase)) ||
     /^((\[\s*)?(\{\s*)?|HTTP\/[\d.]* ?\d{0,2}|nu?l?|[02389bfg](:[[{]?)?)$/.test(text);
   return isInDoubt ? undefined : 'text';
 }
+
+/** Whether a whole text is events after all: SSE after a banner, or one object or tuple after another. */
+export const holdsEvents = (text: string): boolean =>
+  /^([^`\n]*\n){0,3}(((event|id):.*\n)*data: ?\{".*\n+){2}/.test(text) ||
+  /^\s*(\{["'].*\}\s*\{["']|([[(]["'[(].*[\])}][\])]\n+){2})/.test(text);

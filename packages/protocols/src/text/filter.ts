@@ -35,6 +35,7 @@ export function textFilter(
   const write = (event: TextDelta): void => {
     const key = `${event.parentCallId ?? ''}\n${event.partId ?? ''}`;
     let entry = open.get(key);
+    if (entry && !event.native) return entry.rewriter.write(event.delta);
     // One delta may become several events, so they cannot share its place in a sequence.
     const { seq, epoch, native, ...first } = event;
     if (!entry) open.set(key, (entry = { first, rewriter: createRewriter(first, emit) }));

@@ -43,6 +43,14 @@ describe('splitThinkTags', () => {
     'a lone closing tag': ['So.\n</think>Hi', thought('So.\n', 'Hi')],
     'a closing tag with nothing before it': ['</think>Hi', [['text', 'Hi']]],
     'tags in mid-text': ['a<think>b</think>c', [['text', 'a'], ...thought('b', 'c')]],
+    'other tags that open the text': ['\n<Thinking>a</thinking>b', thought('a', 'b')],
+    "Gemma's channel": ['<|channel>thought\na <b<channel|>c', thought('a <b', 'c')],
+    brackets: ['[THINK]a[1][/THINK]b', thought('a[1]', 'b')],
+    'only the closer of its opener': [
+      '<thought>a</think></thought>b </thought>',
+      thought('a</think>', 'b </thought>'),
+    ],
+    'a tag after a sentence': ['Ok. <think>b</think>c', [['text', 'Ok. '], ...thought('b', 'c')]],
     'a stray backtick in the thinking': ['<think>a ` b</think>Hi', thought('a ` b', 'Hi')],
     'a fence left open in the thinking': [
       '<think>\n```\nx\n</think>Hi',
@@ -59,6 +67,11 @@ describe('splitThinkTags', () => {
     '```html\n</think>\n```\nOk',
     '- ~~~\n  <think>\n  ~~~',
     '<thin> <thinker> a <',
+    'It puts <think>x</think> first.',
+    'The tag (<think>) opens it',
+    'It ends with </think>, then answers.',
+    'Write <thinking>a</thinking>.',
+    '[Think about it](x)',
   ];
   for (const text of quoted) {
     it(`leaves ${JSON.stringify(text)} as text`, () =>

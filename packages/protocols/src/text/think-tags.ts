@@ -11,8 +11,39 @@ import {
   type TextRewriter,
 } from './filter.js';
 
-const tokens = /`+|\n|<\/?think>/gi;
-const unfinishedToken = /(?:`{1,20}|<\/?(?:t|th|thi|thin|think)?)$/i;
+/** The tags that count at some point of a text, in lower case, and a pattern for them and for code spans. */
+interface Tags {
+  readonly all: readonly string[];
+  readonly tokens: RegExp;
+}
+
+const tagsOf = (...all: string[]): Tags => ({
+  all,
+  tokens: new RegExp(`\`+|\n|${all.map((tag) => tag.replace(/[|[\]]/g, '\\$&')).join('|')}`, 'gi'),
+});
+
+const thinkTags = tagsOf('<think>', '</think>');
+
+/** Other models' tags, each with its closer. They count only where they open the text. */
+const openingTags = Object.entries({
+  '<thinking>': '</thinking>',
+  '<thought>': '</thought>',
+  '<reasoning>': '</reasoning>',
+  '<|channel>thought\n': '<channel|>',
+  '[think]': '[/think]',
+  '◁think▷': '◁/think▷',
+});
+
+/** How much of the end of a text may yet grow into a tag or a longer run of backticks. */
+function unfinishedLength(text: string, { all }: Tags): number {
+  const end = text.slice(-20).toLowerCase();
+  const start = end.slice(Math.max(0, end.lastIndexOf(all[0]?.[0] ?? '')));
+  const isHalf = all.some((tag) => tag !== start && tag.startsWith(start));
+  return isHalf ? start.length : (/`*$/.exec(end)?.[0].length ?? 0);
+}
+
+/** What stands before a tag that a sentence only mentions: a word and a space, or an opening quote. */
+const midSentence = /([^\s.!?>][ \t]+|["'(“‘「*\p{sc=Han}\p{sc=Hira}])$/u;
 
 /** How far past a tag to look for the backtick that would make it inline code. */
 const longestCodeSpan = 200;
@@ -26,10 +57,16 @@ class ThinkTagRewriter implements TextRewriter {
   #written = '';
   /** Nothing has shown yet where the thinking is, so a closing tag may come with no opener. */
   #mayBeThinking: boolean;
+  #tags = thinkTags;
+  #isOpening = true;
+  #hasMention = false;
+  /** These two matter only at a tag, so they catch up with `#unread` when one comes. */
   #fences = new FenceTracker();
+  #tail = '';
+  #unread = '';
   #span = '';
   /** Where in the thinking a closing tag stood inside a fence, and the line that opened that fence. */
-  #fencedCloser: { at: number; fenceLine: number } | undefined;
+  #fencedCloser: { at: number; length: number; fenceLine: number } | undefined;
 
   constructor(first: TextDelta, emit: Emit, mayBeThinking: boolean) {
     this.#mayBeThinking = mayBeThinking;
@@ -38,43 +75,63 @@ class ThinkTagRewriter implements TextRewriter {
   }
 
   write(delta: string): void {
-    this.#scan(this.#held + delta, false);
+    const isPlain = !this.#held && !this.#isOpening && !/[<`\n[◁]/.test(delta);
+    if (isPlain) this.#put(delta);
+    else if (this.#isOpening) this.#open(this.#held + delta);
+    else this.#scan(this.#held + delta, false);
+  }
+
+  #open(text: string): void {
+    const start = text.trimStart().toLowerCase();
+    const [opener, closer] = openingTags.find(([tag]) => start.startsWith(tag)) ?? [];
+    this.#held = text;
+    if (!opener && text.length < 100 && openingTags.some(([tag]) => tag.startsWith(start))) return;
+    this.#isOpening = false;
+    if (!opener || !closer) return this.#scan(text, false);
+    this.#mayBeThinking = false;
+    this.#switchTo('thinking');
+    this.#tags = tagsOf(closer);
+    this.#scan(text.trimStart().slice(opener.length), false);
   }
 
   end(isWhole: boolean): void {
     // Half a tag at the point where a reply was cut off is not text.
-    this.#scan(isWhole ? this.#held : this.#held.replace(/<\/?[think]+$|<\/$/i, ''), true);
+    this.#scan(isWhole ? this.#held : this.#held.replace(/<[/|a-z]+$/i, ''), true);
     const closer = this.#fencedCloser;
-    if (!closer || closer.fenceLine !== this.#fences.open?.line) return;
+    if (!closer || closer.fenceLine !== this.#catchUp()?.line) return;
     // The model left a fence open in its reasoning, so that tag was meant after all.
-    const answer = this.#written.slice(closer.at + '</think>'.length);
+    const answer = this.#written.slice(closer.at + closer.length);
     this.#emitForPart({ type: 'part.replace', text: this.#written.slice(0, closer.at) });
     this.#switchTo('text');
     this.#put(answer);
   }
 
   #scan(text: string, isLast: boolean): void {
-    let end = text.length - (isLast ? 0 : (unfinishedToken.exec(text.slice(-20))?.[0].length ?? 0));
+    let end = text.length - (isLast ? 0 : unfinishedLength(text, this.#tags));
+    const { tokens } = this.#tags;
     let start = 0;
     // Most deltas have no token, and searching costs far less than the copy that `matchAll` makes.
     const matches = text.search(tokens) < 0 ? [] : text.slice(0, end).matchAll(tokens);
     for (const { 0: token, index } of matches) {
-      if (token[0] !== '<') {
+      if (token[0] === '`' || token === '\n') {
         this.#trackSpan(token);
         continue;
       }
       this.#put(text.slice(start, index));
       start = index;
       const scanned = index + token.length;
-      const isQuoted = this.#isQuoted(
-        text.slice(scanned, Math.min(end, scanned + longestCodeSpan)),
-      );
-      if (isQuoted === undefined && !isLast) {
+      const isCloser = token.toLowerCase() !== '<think>';
+      const following = text.slice(scanned, Math.min(end, scanned + longestCodeSpan));
+      const isCode = this.#isQuoted(following);
+      const isQuoted = isCode || this.#isMention(isCloser, following);
+      if (!isQuoted && (isCode === undefined || isQuoted === undefined) && !isLast) {
         end = index;
         break;
       }
       if (!isQuoted) start = scanned;
-      this.#readTag(token[1] === '/', isQuoted === true);
+      this.#readTag(token, isCloser, isQuoted === true);
+      // The tags that count have changed.
+      if (tokens !== this.#tags.tokens) return this.#scan(text.slice(start), isLast);
     }
     this.#put(text.slice(start, end));
     this.#held = text.slice(end);
@@ -86,17 +143,37 @@ class ThinkTagRewriter implements TextRewriter {
 
   /** Undefined while the text after the tag could still go either way. */
   #isQuoted(following: string): boolean | undefined {
-    if (this.#fences.open) return true;
+    if (this.#catchUp()) return true;
     if (!this.#span) return false;
     const [line = ''] = following.split('\n', 1);
     if (line.match(/`+/g)?.includes(this.#span)) return true;
     return line === following && line.length < longestCodeSpan ? undefined : false;
   }
 
-  #readTag(isCloser: boolean, isQuoted: boolean): void {
+  /** Whether the answer speaks of a tag, without backticks. Undefined until more has come. */
+  #isMention(isCloser: boolean, following: string): boolean | undefined {
+    const isInSentence = midSentence.test(this.#tail);
+    if (!isCloser) {
+      this.#hasMention ||= isInSentence;
+      return isInSentence;
+    }
+    if (this.#kind === 'thinking') return false;
+    if (this.#hasMention) return !this.#tail.endsWith('\n');
+    return isInSentence && (following ? /^[ ,.)"'”’」]/.test(following) : undefined);
+  }
+
+  /** Reads what was written since the last tag, and gives the fence that is open. */
+  #catchUp(): FenceTracker['open'] {
+    this.#fences.write(this.#unread);
+    this.#tail = (this.#tail + this.#unread).slice(-20);
+    this.#unread = '';
+    return this.#fences.open;
+  }
+
+  #readTag({ length }: string, isCloser: boolean, isQuoted: boolean): void {
     if (isQuoted) {
       const fence = isCloser && this.#kind === 'thinking' && this.#fences.open;
-      if (fence) this.#fencedCloser = { at: this.#written.length, fenceLine: fence.line };
+      if (fence) this.#fencedCloser = { at: this.#written.length, length, fenceLine: fence.line };
       return;
     }
     // Some chat templates open the tag in the prompt, so what looked like the answer was thinking.
@@ -112,7 +189,9 @@ class ThinkTagRewriter implements TextRewriter {
     if (kind === this.#kind) return;
     if (this.#written || this.#first.partId !== undefined) this.#emitForPart({ type: 'part.end' });
     this.#kind = kind;
-    this.#written = this.#span = '';
+    this.#written = this.#span = this.#tail = this.#unread = '';
+    this.#tags = thinkTags;
+    this.#hasMention = false;
     this.#fences = new FenceTracker();
     this.#fencedCloser = undefined;
   }
@@ -120,7 +199,7 @@ class ThinkTagRewriter implements TextRewriter {
   #put(delta: string): void {
     if (!delta) return;
     this.#written += delta;
-    this.#fences.write(delta);
+    this.#unread += delta;
     this.#emit({ ...this.#first, kind: this.#kind, delta });
   }
 
@@ -143,6 +222,6 @@ export function thinkTagFilter(emit: Emit): EventFilter {
   };
 }
 
-/** Moves text between `<think>` tags, or before a lone closing tag, into thinking. */
+/** Moves text between `<think>` tags or their like, or before a lone closing tag, into thinking. */
 export const splitThinkTags = (): MonoTypeOperatorFunction<AgentEvent> =>
   operatorOf(thinkTagFilter);

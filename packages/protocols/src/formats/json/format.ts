@@ -2,6 +2,8 @@ import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { object, string, type Fields } from '../../json.js';
+import { Repeats } from '../../text/repeats.js';
+import { isLast } from '../text/format.js';
 import { MessageReader, roleOf } from './messages.js';
 import { isAgenta, isBlock, isMessage, messagesIn } from './shapes.js';
 
@@ -9,6 +11,13 @@ const isPrompt = (message: Fields): boolean => /user|system/.test(roleOf(message
 
 function createDecoder(output: Output): Decoder {
   const reader = new MessageReader(output);
+  const answer = new Repeats();
+
+  /** Some servers stream a message for each token, and close with one that holds them all. */
+  const withoutRepeat = (message: Fields, data: Fields): Fields => {
+    const field = data.type === 'text' ? 'text' : 'content';
+    return { ...message, [field]: answer.next(message[field], isLast(data)) };
+  };
 
   /** A backend may return the whole thread. The reply is what follows the last prompt. */
   const readThread = (messages: readonly Fields[]): void => {
@@ -40,11 +49,11 @@ function createDecoder(output: Output): Decoder {
         // The items of a top-level array come one at a time, so the reply is yet to come.
         output.emit({ type: 'part.retract' });
       } else if (isMessage(data) || isBlock(data) || (!data.type && string(data.content))) {
-        reader.read(data);
+        reader.read(withoutRepeat(data, data));
       } else {
         const messages = messagesIn(data);
         if (!messages) return false;
-        readThread(messages);
+        readThread(messages.map((message) => withoutRepeat(message, messages[1] ? {} : data)));
       }
       return true;
     },

@@ -13,8 +13,9 @@ export const isBlock = ({ type, text, thinking, name, id, tool_use_id }: Fields)
   (type === 'tool_use' && name !== undefined) ||
   (type === 'tool_result' && (tool_use_id ?? id) !== undefined);
 
-export const isAgenta = ({ data, status, version }: Fields): boolean =>
-  'outputs' in object(data) || (version !== undefined && 'code' in object(status));
+export const isAgenta = ({ data, status, version, event, type }: Fields): boolean =>
+  ('outputs' in object(data) && !event && !type) ||
+  (version !== undefined && 'code' in object(status));
 
 /** The messages in a value, through the wrappers that backends put around them. */
 export function messagesIn(value: unknown, depth = 0): Fields[] | undefined {

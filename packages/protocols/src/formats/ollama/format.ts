@@ -1,10 +1,12 @@
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { number, object, objects, string } from '../../json.js';
+import { Repeats } from '../../text/repeats.js';
 
 function createDecoder(output: Output): Decoder {
   let isOpen = false;
   let hasCalls = false;
+  let answer = new Repeats();
   return {
     read(data) {
       if (data.error || typeof data.done !== 'boolean') return false;
@@ -12,7 +14,8 @@ function createDecoder(output: Output): Decoder {
       isOpen = !data.done;
       const message = object(data.message);
       output.delta('thinking', message.thinking ?? data.thinking);
-      output.delta('text', message.content ?? data.response);
+      const text = message.content ?? data.response;
+      output.delta('text', answer.next(text, data.done && answer.isInPieces));
       for (const call of objects(message.tool_calls)) {
         const { name, arguments: input } = object(call.function);
         const callId = string(call.id) ?? output.newCallId();
@@ -24,6 +27,7 @@ function createDecoder(output: Output): Decoder {
         output.usage({ inputTokens: number(input), outputTokens: number(generated) });
         output.endMessage(reason === 'length' ? 'length' : hasCalls ? 'tool-calls' : 'stop');
         hasCalls = false;
+        answer = new Repeats();
       }
       return true;
     },

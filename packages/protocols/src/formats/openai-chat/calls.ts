@@ -10,6 +10,13 @@ interface Call {
   input: string;
   /** Its last fragment ended with a brace, so it is worth checking whether it is complete. */
   mayBeWhole?: boolean;
+  fragments: number;
+}
+
+/** The same text for the same object, however it is spaced. Undefined if it is not a whole object. */
+function canonical(input: string): string | undefined {
+  const value = parseJson(input);
+  return isObject(value) ? JSON.stringify(value) : undefined;
 }
 
 /** Sorts `tool_calls` fragments into calls, though servers omit, repeat and reuse indexes and ids. */
@@ -29,8 +36,11 @@ export class Calls {
     const tool = object(fragment.function ?? fragment.custom);
     const name = string(tool.name);
     const given = tool.arguments ?? tool.input;
-    const input = isObject(given) ? JSON.stringify(given) : (string(given) ?? '');
-    const call = this.#continued(fragment, name, input) ?? this.#open(fragment, name);
+    const input = isObject(given) ? JSON.stringify(given) : (identifier(given) ?? '');
+    const continued = this.#continued(fragment, name, input);
+    // Some gateways put an empty call in every chunk.
+    if (!continued && !name && !input && !fragment.id) return;
+    const call = continued ?? this.#open(fragment, name);
     if (name && !call.name) {
       call.name = name;
       this.#output.emit({ type: 'tool.update', callId: call.callId, name });
@@ -40,14 +50,28 @@ export class Calls {
       const native = { 'openai-chat': { extra_content: fragment.extra_content } };
       this.#output.emit({ type: 'tool.update', callId: call.callId, native });
     }
+    if (!input || this.#repeats(call, input)) return;
+    // An opening `{}` is held back, since it may only stand in for the input that follows.
+    if (call.input === '{}') call.input = '';
     call.input += input;
+    call.fragments++;
     if (input.trim()) call.mayBeWhole = input.trimEnd().endsWith('}');
-    this.#output.callInput(call.callId, input);
+    if (call.input !== '{}') this.#output.callInput(call.callId, input);
+  }
+
+  /** Whether a fragment sends again, or adds an empty object to, an input that is whole already. */
+  #repeats(call: Call, input: string): boolean {
+    const again = call.mayBeWhole && input.startsWith('{') && canonical(input);
+    const whole = again && canonical(call.input);
+    return Boolean(whole) && (again === whole || again === '{}');
   }
 
   /** Nothing closes a single call, so all are complete when the message is. */
   finish(): void {
-    for (const { callId } of this.#calls) this.#output.emit({ type: 'tool.ready', callId });
+    for (const { callId, input } of this.#calls) {
+      if (input === '{}') this.#output.callInput(callId, input);
+      this.#output.emit({ type: 'tool.ready', callId });
+    }
     this.#calls = [];
   }
 
@@ -60,7 +84,9 @@ export class Calls {
       const isRenamed = name && call.name && name !== call.name;
       const startsAfresh =
         name && call.mayBeWhole && input.startsWith('{') && isObject(parseJson(call.input));
-      return isRenamed || startsAfresh ? undefined : call;
+      // A call that was streamed in pieces and then comes whole is the same call.
+      const isResent = startsAfresh && call.fragments > 1 && this.#repeats(call, input);
+      return isRenamed || (startsAfresh && !isResent) ? undefined : call;
     }
     // Only a name opens a call. Some servers give each fragment an id or an index of its own.
     if (name) return undefined;
@@ -72,7 +98,7 @@ export class Calls {
     const id = identifier(fragment.id);
     const isFree = id !== undefined && !this.#calls.some((call) => call.callId === id);
     const callId = isFree ? id : this.#output.newCallId();
-    const call = { callId, id, index: fragment.index ?? undefined, name, input: '' };
+    const call = { callId, id, index: fragment.index ?? undefined, name, input: '', fragments: 0 };
     this.#calls.push(call);
     this.#output.startCall({ callId, name: name ?? 'tool' });
     return call;

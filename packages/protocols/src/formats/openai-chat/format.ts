@@ -4,6 +4,7 @@ import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { isObject, lookUp, number, object, objects, string, type Fields } from '../../json.js';
 import { CitedText } from '../cited-text.js';
+import { Repeats } from '../../text/repeats.js';
 import { attachmentOf } from '../common-events.js';
 import { Calls } from './calls.js';
 import { Reasoning } from './reasoning.js';
@@ -39,7 +40,9 @@ class ChatDecoder implements Decoder {
   readonly #cited = new CitedText();
   readonly #calls: Calls;
   readonly #reasoning: Reasoning;
+  #answer = new Repeats();
   #isOpen = false;
+  #hasDeltas = false;
   #hasRefused = false;
   #finishReason: string | undefined;
   #id: unknown;
@@ -74,7 +77,8 @@ class ChatDecoder implements Decoder {
     } else {
       this.#output.reach('whole');
     }
-    this.#isOpen = this.#hasRefused = false;
+    this.#answer = new Repeats();
+    this.#isOpen = this.#hasDeltas = this.#hasRefused = false;
     this.#finishReason = undefined;
   }
 
@@ -91,8 +95,10 @@ class ChatDecoder implements Decoder {
     this.#isOpen = true;
     this.#id = chunk.id;
     const delta = choice.delta ?? choice.message;
-    if (isObject(delta)) this.#readDelta(delta);
-    else this.#output.delta('text', choice.text);
+    if (!isObject(delta)) this.#output.delta('text', choice.text);
+    else if (this.#hasDeltas && !choice.delta) this.#readRepeat(delta);
+    else this.#readDelta(delta, choice.finish_reason);
+    this.#hasDeltas ||= isObject(choice.delta);
     if (chunk.search_results ?? chunk.citations) this.#readSearchResults(chunk);
     if (string(choice.finish_reason)) {
       this.#finishReason = string(choice.finish_reason)?.toLowerCase();
@@ -100,13 +106,19 @@ class ChatDecoder implements Decoder {
     }
   }
 
-  #readDelta(delta: Fields): void {
+  /** A whole message after its deltas. Only what they left out is new. */
+  #readRepeat({ content, tool_calls: calls, annotations }: Fields): void {
+    const rest = this.#answer.isEmpty ? content : this.#answer.restOf(content);
+    this.#readDelta({ content: rest, tool_calls: this.#calls.isEmpty && calls, annotations });
+  }
+
+  #readDelta(delta: Fields, isLast?: unknown): void {
     const { content, refusal, tool_calls: calls, function_call: legacyCall } = delta;
     const output = this.#output;
     this.#reasoning.read(delta);
     if (content || refusal || legacyCall || objects(calls).length > 0) this.#reasoning.pause();
     if (Array.isArray(content)) objects(content).forEach((part) => this.#readContentPart(part));
-    else output.delta('text', content);
+    else output.delta('text', this.#answer.next(content, isLast && this.#answer.isInPieces));
     if (typeof content === 'string') this.#cited.text += content;
     if (refusal) this.#hasRefused = true;
     output.delta('text', refusal ?? object(delta.audio).transcript);
@@ -128,7 +140,7 @@ class ChatDecoder implements Decoder {
       const url = object(part.image_url).url ?? part.image_url;
       this.#output.file(attachmentOf({ url, mediaType: 'image/*' }));
     } else {
-      this.#output.delta('text', part.text);
+      this.#output.delta('text', this.#answer.add(part.text));
     }
   }
 
