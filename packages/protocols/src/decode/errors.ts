@@ -42,7 +42,7 @@ function messageIn(value: unknown, depth = 0): string | undefined {
   const { error, errors, errorText, message, msg, detail, status, title } = value;
   // Beside a message, a string in `error` is only the name of the status or the code.
   const places = [isObject(error) && error, errorText, message, error, errors, msg, detail];
-  for (const place of [...places, object(status).message, title]) {
+  for (const place of [...places, object(status).message, title, value.content, value.data]) {
     const found = messageIn(place, depth + 1);
     if (found) return withCause(found, value, depth);
   }
@@ -69,9 +69,9 @@ export function errorOf(value: unknown, fallback = 'The server reported an error
 }
 
 export function isErrorFrame({ event, value }: Frame): boolean {
-  const { error, errors, type, object: kind } = object(value);
+  const { error, errors, type, object: kind, event: name } = object(value);
   const hasErrors = Array.isArray(errors) && errors.length > 0;
-  return event === 'error' || type === 'error' || kind === 'error' || Boolean(error) || hasErrors;
+  return [event, name, type, kind].includes('error') || Boolean(error) || hasErrors;
 }
 
 export const isPing = (value: unknown, event = ''): boolean =>

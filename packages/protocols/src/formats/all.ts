@@ -3,15 +3,20 @@ import type { Detector, Format } from '../decode/format.js';
 import { ownFormat, type FormatFunction } from '../decode/mapper.js';
 import { a2a } from './a2a/format.js';
 import { acp } from './acp/format.js';
+import { adk } from './adk/format.js';
 import { agUi } from './ag-ui/format.js';
 import { aiSdk4 } from './ai-sdk-4/format.js';
 import { aiSdk } from './ai-sdk/format.js';
 import { anthropic } from './anthropic/format.js';
 import { arbiter } from './arbiter/format.js';
+import { bedrock } from './bedrock/format.js';
 import { claudeCode } from './claude-code/format.js';
 import { codex } from './codex/format.js';
+import { cohere } from './cohere/format.js';
 import { detect } from './detect-more.js';
 import { formatNamed, type FormatName } from './detect.js';
+import { dify } from './dify/format.js';
+import { flowise } from './flowise/format.js';
 import { gemini } from './gemini/format.js';
 import { json } from './json/format.js';
 import { langchain } from './langchain/format.js';
@@ -42,6 +47,11 @@ const formats: Record<FormatName, Format> = {
   pi,
   'claude-code': claudeCode,
   codex,
+  adk,
+  bedrock,
+  cohere,
+  dify,
+  flowise,
   liveturn,
   json,
   text,

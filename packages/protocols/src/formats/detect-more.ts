@@ -30,6 +30,29 @@ const tests: Record<MoreName, Test> = {
     (type === 'result' && subtype !== undefined),
   codex: (data) =>
     hasType(data, /^(thread\.started|turn\.(started|failed)|item\.(started|updated|completed))$/),
+  adk: (data) =>
+    typeof data.author === 'string' &&
+    (data.invocationId ?? data.invocation_id ?? object(data.content).parts) !== undefined,
+  bedrock: (data, event = '') =>
+    (data.stopReason !== undefined && 'message' in object(data.output)) ||
+    [event, ...Object.keys(object(data.event ?? data))].some((name) =>
+      /^(messageStart|contentBlock(Start|Delta)|(throttling|validation|modelStreamError|internalServer|serviceUnavailable)Exception)$/.test(
+        name,
+      ),
+    ),
+  cohere: (data) =>
+    (hasType(data, /^(message|content|tool-plan|tool-call)-(start|delta)$/) &&
+      'message' in object(data.delta)) ||
+    (/^[A-Z_]+$/.test(String(data.finish_reason ?? data.finishReason)) &&
+      object(data.message).role === 'assistant'),
+  dify: (data) =>
+    (data.task_id !== undefined && data.workflow_run_id !== undefined) ||
+    ((data.task_id ?? data.conversation_id) !== undefined &&
+      data.message_id !== undefined &&
+      /^(message|agent_(message|thought)|message_(file|replace|end))$/.test(String(data.event))),
+  // Its other events are named as a hand-written server's might be, so its odd framing tells it.
+  flowise: (data, event) =>
+    data.event === 'agentFlowEvent' || (event === 'message:' && typeof data.event === 'string'),
 };
 
 const names = Object.keys(tests) as MoreName[];

@@ -27,7 +27,8 @@ const tests = {
     hasType(data, /^content_block_(start|delta)$/),
   'openai-chat': ({ choices }) => Array.isArray(choices),
   'openai-responses': (data) => data.object === 'response' || hasType(data, /^response\./),
-  gemini: isGemini,
+  // ADK's events have Gemini's fields, and an author.
+  gemini: (data) => isGemini(data) && data.author === undefined,
   ollama: ({ done, model, message, response }) =>
     typeof done === 'boolean' && model !== undefined && (message ?? response) !== undefined,
   'ai-sdk': (data) =>
@@ -62,6 +63,11 @@ const moreNames = [
   'pi',
   'claude-code',
   'codex',
+  'adk',
+  'bedrock',
+  'cohere',
+  'dify',
+  'flowise',
 ] as const;
 
 export type MoreName = (typeof moreNames)[number];

@@ -14,4 +14,9 @@ export const loaders: Record<MoreName, () => Promise<Format>> = {
   pi: async () => (await import('./pi/format.js')).pi,
   'claude-code': async () => (await import('./claude-code/format.js')).claudeCode,
   codex: async () => (await import('./codex/format.js')).codex,
+  adk: async () => (await import('./adk/format.js')).adk,
+  bedrock: async () => (await import('./bedrock/format.js')).bedrock,
+  cohere: async () => (await import('./cohere/format.js')).cohere,
+  dify: async () => (await import('./dify/format.js')).dify,
+  flowise: async () => (await import('./flowise/format.js')).flowise,
 };

@@ -51,7 +51,10 @@ export class SseFramer extends LineFramer {
       this.#dispatch();
       this.#bareJson.line = line;
       this.#bareJson.push(`${text}\n`);
-    } else if (!/^(:|id:|retry:|(data|event|id|message:?)$)/.test(text)) {
+    } else if (/^message:?$/.test(text)) {
+      // Flowise writes this line where it means to name the event.
+      this.#event ??= 'message:';
+    } else if (!/^(:|id:|retry:|(data|event|id)$)/.test(text)) {
       this.sink.junk(text, line);
     }
   }

@@ -111,6 +111,7 @@ class AgUiDecoder implements Decoder {
       }
       case 'MESSAGES_SNAPSHOT':
         this.#snapshot = objects(event.messages);
+        this.#readResults();
         return true;
       case 'REASONING_ENCRYPTED_VALUE':
         agent.readEncryptedValue(event);
@@ -169,6 +170,22 @@ class AgUiDecoder implements Decoder {
     if (type === 'cancelled') output.interrupt();
   }
 
+  /** The last snapshot's messages since the last prompt. */
+  get #snapshotReply(): Fields[] {
+    return this.#snapshot.slice(this.#snapshot.findLastIndex(({ role }) => role === 'user') + 1);
+  }
+
+  /** LlamaIndex gives its tools' results only in snapshots, and the run goes on after them. */
+  #readResults(): void {
+    for (const message of this.#snapshotReply) this.#readResult(message);
+  }
+
+  #readResult(message: Fields): void {
+    if (message.role !== 'tool' || !this.#main.calls.has(String(message.toolCallId))) return;
+    this.#main.endImplicit();
+    this.#main.readCall('RESULT', { ...message, messageId: message.id });
+  }
+
   /** Adds what only the last snapshot of the thread held: results, calls, or the whole reply. */
   #readSnapshot(): void {
     const main = this.#main;
@@ -178,15 +195,10 @@ class AgUiDecoder implements Decoder {
         part.type === 'tool' ? part.callId : part.native?.['ag-ui']?.messageId,
       ),
     );
-    const messages = this.#snapshot;
     main.endImplicit();
-    for (const message of messages.slice(
-      messages.findLastIndex(({ role }) => role === 'user') + 1,
-    )) {
+    for (const message of this.#snapshotReply) {
       const { id: messageId, role, content: delta } = message;
-      if (role === 'tool' && main.calls.has(String(message.toolCallId))) {
-        main.readCall('RESULT', { ...message, messageId });
-      }
+      this.#readResult(message);
       if (role !== 'assistant') continue;
       // A snapshot may give streamed text another id, so it is trusted only if none streamed.
       if (delta && !this.#hasStreamedText && !known.has(messageId)) {

@@ -1,4 +1,4 @@
-import type { FinishReason } from '#core';
+import type { FinishReason, Usage } from '#core';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { number, object, objects, string, sum, type Fields } from '../../json.js';
@@ -6,7 +6,14 @@ import { CitedText } from '../cited-text.js';
 import { isGemini } from '../detect.js';
 import { GeminiParts } from './parts.js';
 
-function finishReasonOf(reason: string, hasCalls: boolean): FinishReason {
+export const usageOf = (usage: Fields): Usage => ({
+  inputTokens: sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),
+  cachedInputTokens: number(usage.cachedContentTokenCount),
+  outputTokens: sum(usage.candidatesTokenCount, usage.thoughtsTokenCount),
+  reasoningTokens: number(usage.thoughtsTokenCount),
+});
+
+export function finishReasonOf(reason: string, hasCalls: boolean): FinishReason {
   if (reason === 'STOP') return hasCalls ? 'tool-calls' : 'stop';
   if (reason === 'MAX_TOKENS') return 'length';
   return /SAFETY|RECITATION|BLOCK|PROHIBITED|SPII/.test(reason) ? 'refusal' : 'other';
@@ -40,13 +47,7 @@ class GeminiDecoder implements Decoder {
 
   /** A finish reason can come in mid-stream, so only the end of the body ends the message. */
   end(isClean: boolean): void {
-    const usage = this.#usage;
-    this.#output.usage({
-      inputTokens: sum(usage.promptTokenCount, usage.toolUsePromptTokenCount),
-      cachedInputTokens: number(usage.cachedContentTokenCount),
-      outputTokens: sum(usage.candidatesTokenCount, usage.thoughtsTokenCount),
-      reasoningTokens: number(usage.thoughtsTokenCount),
-    });
+    this.#output.usage(usageOf(this.#usage));
     const reason = this.#reason;
     if (!reason || !isClean) return;
     if (reason === 'STOP') this.#parts.closeCall();

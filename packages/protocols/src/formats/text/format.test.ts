@@ -65,6 +65,16 @@ describe('a hand-written server', () => {
     it(`is read once with ${name}`, () => expectReply(body, { text: 'One\ntwo' }));
   }
 
+  it('may name an error inside the event', async () => {
+    for (const failure of [
+      { event: 'error', data: 'Boom' },
+      { type: 'error', content: 'Boom' },
+    ]) {
+      const { text, error } = await read(sse({ token: 'Hi' }, failure));
+      expect([text, error.message]).to.deep.equal(['Hi', 'Boom']);
+    }
+  });
+
   it('may send digits as a number', async () => {
     await expectReply(sse({ token: 'Gate ' }, { token: 0 }), { text: 'Gate 0' });
     await expectReply(chatStream('Gate ', 0, 7), { text: 'Gate 07' });
