@@ -7,8 +7,12 @@ import {
 } from 'ai';
 import { expect } from 'chai';
 import { say, textOf } from '#core/testing/manual-runner.js';
+import { memoryStore } from '#hub';
 import { until } from '../../../../test/support/until.js';
-import { embedDaemon, token } from '../testing/embedded.js';
+import { embedDaemon as embed, token } from '../testing/embedded.js';
+
+/** Nothing here depends on the store, and SQLite's thread is slow to start. */
+const embedDaemon = (test, options?) => embed(test, { store: memoryStore(), ...options });
 
 class Chat extends AbstractChat {}
 

@@ -36,7 +36,7 @@ class AdkDecoder implements Decoder {
     const { author, partial, usageMetadata, finishReason, errorCode, errorMessage } = event;
     if (author === 'user') return true;
     if (this.#speakers.size === 0) this.#output.startMessage(event.modelVersion);
-    const speaker = this.#speakers.get(author) ?? { drafts: new Map() };
+    const speaker: Speaker = this.#speakers.get(author) ?? { drafts: new Map() };
     this.#speakers.set(author, speaker);
 
     const parts = objects(object(event.content).parts);
