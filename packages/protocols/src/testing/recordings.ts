@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 
-/** The bodies that test/ci/frameworks/rig/record.mjs recorded for a protocol, by name. */
+/** The bodies that the scripts in test/ci/frameworks recorded for a protocol, by name. */
 export const recordingsOf = (protocol): Record<string, string> =>
   JSON.parse(
     gunzipSync(readFileSync(new URL(`../formats/${protocol}/recordings.json.gz`, import.meta.url))),
