@@ -42,6 +42,19 @@ export const Waiting = chat(() => sessionAfter(opening));
 export const Thinking = chat(() => sessionAfter([...opening, ...think(reasoning)]));
 export const AwaitingApproval = chat(() => sessionAfter([...opening, ...untilApproval]));
 export const RunningWithAQueue = chat(() => sessionAfter([...running, ...queueing]));
+export const Steering = chat(() =>
+  sessionAfter(
+    [
+      ...running,
+      ...emit({
+        type: 'queue.put',
+        prompt: { id: 'now', text: 'Skip the slow ones', steer: true },
+      }),
+      ...queueing,
+    ],
+    { capabilities: { stop: true, queue: true, steer: true } },
+  ),
+);
 export const Paused = chat(() => sessionAfter(running), { paused: true });
 export const Done = chat(() => sessionAfter(codingTurn));
 export const Verbose = chat(() => sessionAfter(codingTurn), { verbose: true });

@@ -51,6 +51,15 @@ const operations = {
   subAgent: (session) => play(session, [call('agent', { task: 'Look' }), call('list')]),
   approval: (session, n) => answering(session, call('guarded'), n % 2 === 0),
   patch: (session, n) => answering(session, writing(), n % 3 > 0),
+  steer: (session, n) =>
+    play(session, [call('guarded'), call('list')], {
+      when: isAsking,
+      async meanwhile() {
+        for (let count = 0; count <= n % 2; count++)
+          await session.start('Also this', { id: createId(), steer: true });
+        await session.answer({ approved: n % 3 > 0 });
+      },
+    }),
   stopInTool: (session) =>
     stopping(session, call('endless'), ({ live }) => partsOf(live, 'tool')[0]?.liveOutput),
   stopInApproval: (session) => stopping(session, writing(), isAsking),

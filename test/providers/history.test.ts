@@ -426,3 +426,28 @@ describe('the choice of model', () => {
     ]);
   });
 });
+
+describe('a prompt that steers', () => {
+  for (const dialect of Object.keys(dialects)) {
+    it(`reaches ${dialect} after the step's results, in a history that only grows`, async (test) => {
+      const steer = () => session.start('Shorter, please', { steer: true }).then(() => 'Ran');
+      const session = await openSession(test, dialect, [call('slow'), read], {
+        tools: [tool('slow', steer)],
+      });
+      await session.send('One');
+      const { messages } = session.engine.conversation;
+      expect(messages.map(textOf)).to.deep.equal(['One', '', 'Shorter, please', 'Fine.']);
+      await session.send('Two');
+
+      // The mark for the cache moves with each request.
+      const plain = (key, value) => (key === 'cache_control' ? undefined : value);
+      const sent = session.server.requests
+        .filter(({ isRefused }) => !isRefused)
+        .map(({ body }) => JSON.stringify(body.messages ?? body.input, plain).slice(0, -1));
+      expect(sent.map((text) => text.split('Shorter, please').length - 1)).to.deep.equal([
+        0, 1, 1, 1,
+      ]);
+      for (const at of [1, 2, 3]) expect(sent[at]).to.include(sent[at - 1]);
+    });
+  }
+});

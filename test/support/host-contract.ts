@@ -155,6 +155,24 @@ export function hostContract(it, connect: () => [SessionDirectory, SessionDirect
   );
 
   check(
+    'gives the running agent a queued prompt that another tab sends now',
+    async ({ session, now, join }) => {
+      const other = await join();
+      const runs = [];
+      session.events.subscribe(({ type }) => type === 'run.started' && runs.push(type));
+      await session.send('Ask me with a form');
+      const { id } = await until(() => now().asks[0]);
+      await session.send({ id: 'aside', text: 'Never mind' });
+      await other.dispatch({ type: 'queue.steer', promptId: 'aside' });
+      await other.answer(id, { approved: false });
+      await until(() => now().messages[3]);
+      expect(session.state.capabilities.steer).to.equal(true);
+      expect([now().messages[2].id, now().queue, runs.length]).to.deep.equal(['aside', [], 1]);
+      expect(textOf(now().messages[3])).to.include('between two steps');
+    },
+  );
+
+  check(
     'titles, finds, reads and deletes a session, and tells other tabs',
     async ({ id, session, now, join, otherDirectory }) => {
       const changes = [];

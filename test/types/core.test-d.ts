@@ -66,3 +66,12 @@ createSession({
 createSession({ runner: () => of({ type: 'tool.start', name: 'search' } as const) });
 expectTypeOf<EventOf<'message.delta'>['delta']>().toBeString();
 if (part.type === 'tool') expectTypeOf(part).toEqualTypeOf<ToolPart>();
+
+// A runner that is written in place can count on steering, and a context written by hand needs none.
+createSession({
+  async *runner(_request, context) {
+    for (const { text } of context.takeSteering()) yield { type: 'notice', text };
+  },
+});
+declare const handWritten: Omit<Parameters<Runner>[1], 'takeSteering' | 'takeState'>;
+runner({} as Parameters<Runner>[0], handWritten);

@@ -57,6 +57,7 @@ export { readableBy, wireVersion } from './schema/older-clients.js';
 export { parseCommand } from './schema/parse-command.js';
 
 export { createEngine, type Engine, type EngineOptions } from './engine/engine.js';
+export { messageOf } from './engine/prompts.js';
 export type { Journal, StampedEvent } from './engine/log.js';
 
 export { paced, type PaceOptions } from './session/paced.js';

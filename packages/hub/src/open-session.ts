@@ -151,8 +151,11 @@ export class OpenSession {
     if (isDelta(event)) return;
     const { conversation } = this.engine;
     if (event.type === 'run.ended') {
-      const reply = conversation.messages.findLast(({ id }) => id === event.runId);
-      if (reply) this.#journal.index(reply);
+      // Each message that cut in began another piece of the reply, whose id starts with the run's.
+      for (const message of conversation.messages) {
+        const { id } = message;
+        if (id === event.runId || id.startsWith(`${event.runId}-`)) this.#journal.index(message);
+      }
     }
     if (event.type === 'message.added' && conversation.info.title === undefined) {
       const title = titleFrom(event.message);

@@ -69,7 +69,15 @@ async function beatsFor({
   const offered = offeredWith((tool) => tools.some(({ name }) => name === tool));
   const errand: Scenario | undefined =
     Object.values(errands).find(isAsked) ?? directCall(asked?.text ?? '');
-  const scenario = tools.length === 0 ? commandLines : (errand ?? offered.find(isAsked) ?? tour);
+  const known = errand ?? offered.find(isAsked);
+  const before = messages[messages.indexOf(prompt) - 1];
+  if (!known && before?.outcome === 'done' && before.finishReason === 'tool-calls') {
+    return {
+      beats: [{ say: 'I read that between two steps, and will leave the rest undone.' }],
+      next: [],
+    };
+  }
+  const scenario = tools.length === 0 ? commandLines : (known ?? tour);
 
   const reply = messages.slice(messages.indexOf(prompt) + 1).flatMap(({ parts }) => parts);
   const step = reply.filter(({ type }) => type === 'step').length;

@@ -268,6 +268,21 @@ export const scenarios: readonly Scenario[] = [
     ],
   },
   {
+    prompt: 'Steer me as I work',
+    steps: [
+      ...Array.from({ length: 12 }, (_, index) => (): Beat[] => [
+        {
+          say:
+            index === 0
+              ? 'I have twelve rounds to go. Send a message, and press **Send now** on it.'
+              : `This is round ${index + 1}. Nothing is cancelled when you cut in: I read your message as soon as this step is over.`,
+        },
+        { call: 'search', input: { query: 'cents' } },
+      ]),
+      () => [{ say: 'Nobody cut in, so I did all twelve.' }],
+    ],
+  },
+  {
     prompt: 'Write at length',
     steps: [
       () => [

@@ -222,7 +222,11 @@ export function createRoster(options: RosterOptions): Roster & {
           runnerOf(named(request.info.agent), place, review, 0)(request, context);
         return options.beforeRun ? concat(options.beforeRun(request, context), defer(run)) : run();
       };
-      const review = withReview(createEngine({ ...session, runner }), place.workspace);
+      const capabilities = { steer: true };
+      const review = withReview(
+        createEngine({ ...session, runner, capabilities }),
+        place.workspace,
+      );
       // A session whose agent has left the file keeps its name, and says so when it is next used.
       const known =
         agents.find(({ name }) => name === agent) ?? (agent ? undefined : named(undefined));

@@ -5,6 +5,7 @@ import {
   describeError,
   emptyConversation,
   JoinedEvents,
+  messageOf,
   reduceConversation,
   type AgentEvent,
   type Conversation,
@@ -99,7 +100,9 @@ const mostHalvings = 6;
 
 class AgentRun {
   readonly #options: AgentOptions;
-  readonly #history: readonly Message[];
+  /** All before the reply in hand. It grows when the user steers. */
+  #history: readonly Message[];
+  readonly #takeSteering: RunContext['takeSteering'];
   /** Read anew for each model call. A loop runs with nobody watching, so it has no page. */
   readonly #page: Pick<RunRequest, 'context' | 'tools'>;
   /** What the model call in hand was offered. */
@@ -120,10 +123,11 @@ class AgentRun {
   constructor(
     options: AgentOptions,
     request: RunRequest,
-    { signal, ask, recorded, report }: RunContext,
+    { signal, ask, recorded, report, takeSteering }: RunContext,
     send: (event: AgentEvent) => void,
   ) {
     this.#options = options;
+    this.#takeSteering = takeSteering;
     this.#page = request.info?.loop ? {} : request;
     this.#secrets = [...new Set([...(options.secrets ?? []), ...(options.model.secrets ?? [])])];
     this.#history = withoutWholeSecrets(request.messages, this.#secrets);
@@ -139,24 +143,49 @@ class AgentRun {
   async run(): Promise<void> {
     const { maxIterations = 40 } = this.#options;
     const { emit } = this.#scope;
-    for (let iteration = 0; iteration < maxIterations; iteration++) {
+    let followsTools = false;
+    await this.#steer();
+    for (let iteration = 1; iteration <= maxIterations; iteration++) {
       const partsBefore = this.#reply.parts.length;
-      await this.#step(iteration > 0);
+      await this.#step(followsTools);
       const { parts, finishReason = '', native } = this.#reply;
       const calls = parts
         .slice(partsBefore)
         .filter((part): part is ToolPart => part.type === 'tool' && !part.providerExecuted);
       const error = notRun[finishReason];
       if (error) return calls.forEach(({ callId }) => emit({ type: 'tool.end', callId, error }));
-      if (calls.length === 0 && native?.anthropic?.stopReason !== 'pause_turn') return;
+      const isPaused = native?.anthropic?.stopReason === 'pause_turn';
       await runTools(
         calls.filter(({ state }) => state === 'running'),
         this.#tools,
         this.#scope,
       );
+      // What is taken must be answered, and a paused turn must go back just as it came.
+      const isSteered = iteration < maxIterations && !isPaused && (await this.#steer());
+      if (calls.length === 0 && !isPaused && !isSteered) return;
+      followsTools = !isSteered;
     }
     const text = `Stopped at the limit of ${maxIterations} model calls. Send a message to go on.`;
     emit({ type: 'notice', level: 'warning', topic: 'iteration-limit', text });
+  }
+
+  /** Takes what the user has sent to steer into the history, as the session has. True if there was any. */
+  async #steer(): Promise<boolean> {
+    const prompts = this.#takeSteering?.() ?? [];
+    if (prompts.length === 0) return false;
+    const added = prompts.map((prompt): AgentEvent => ({
+      type: 'message.added',
+      message: messageOf(prompt, emptyConversation),
+    }));
+    const before = this.#own.messages.length;
+    this.#own = [...this.#unreduced.take(), ...added].reduce(reduceConversation, this.#own);
+    this.#history = [
+      ...this.#history,
+      ...withoutWholeSecrets(this.#own.messages.slice(before), this.#secrets),
+    ];
+    // As with any prompt, a crash must not lose a paid request, nor send it twice.
+    await this.#scope.recorded();
+    return true;
   }
 
   get #reply(): Message {

@@ -5,7 +5,10 @@ import type { AgentEvent, RunContext, ToolKind } from '#core';
 import type { ToolDescription } from '../models/model.js';
 import { parametersOf, parseInput } from './schema.js';
 
-export interface ToolContext extends Omit<RunContext, 'reply' | 'prepareRequest'> {
+export interface ToolContext extends Omit<
+  RunContext,
+  'reply' | 'prepareRequest' | 'takeSteering' | 'takeState'
+> {
   readonly callId: string;
   /** Shows output in the tool's row while it runs. */
   print(text: string): void;

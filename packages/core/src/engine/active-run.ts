@@ -1,31 +1,42 @@
 import { Subscription, defer } from 'rxjs';
 import { describeError } from '../errors.js';
 import type { Answer, Ask } from '../model/asks.js';
-import { hasSeen, type Cursor, type Outcome, type RunError } from '../model/conversation.js';
+import {
+  hasSeen,
+  type Cursor,
+  type Outcome,
+  type Prompt,
+  type RunError,
+} from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type {
   Decision,
   Diagnostic,
+  LiveRunContext,
+  LiveRunner,
   PrepareRequest,
-  RunContext,
   RunRequest,
-  Runner,
 } from '../model/host.js';
 import type { PageOffer } from '../model/page.js';
+import { findMessage } from '../reduce/branches.js';
 import { defined } from '../reduce/objects.js';
+import { isOpenTool } from '../reduce/tools.js';
 import { hasContent } from '../reduce/totals.js';
 import { explainsSilence } from '../reduce/runs.js';
 import { isAgentEvent } from '../schema/check-event.js';
 import { abandoned, Claims } from './claims.js';
 import type { Log } from './log.js';
+import { messageOf } from './prompts.js';
 
 export interface RunSetting {
   readonly log: Log;
-  readonly runner: Runner;
+  readonly runner: LiveRunner;
   readonly prepareRequest?: PrepareRequest;
   readonly takesReplyIds?: boolean;
   readPage(): PageOffer;
   report(diagnostic: Diagnostic): void;
+  /** The runner has looked for prompts that steer. */
+  onSteerable(): void;
   onEnd(): void;
 }
 
@@ -205,6 +216,28 @@ export class ActiveRun {
     return answered;
   }
 
+  /** One event takes a prompt off the queue and adds it, so no crash can lose it or repeat it. */
+  #takeSteering(): Prompt[] {
+    const taken: Prompt[] = [];
+    // A listener may stop the run or change the queue as it hears of each one.
+    while (!this.#hasEnded) {
+      const { conversation } = this.#setting.log;
+      const { queue, asks, live } = conversation;
+      // An edit starts another branch, and a message that cuts in would end an open call.
+      const prompt = queue.find(
+        ({ id, steer, replaces }) =>
+          steer && replaces === undefined && !findMessage(conversation, id),
+      );
+      const isInStep =
+        asks.length > 0 || live?.parts.some((part) => part.type === 'tool' && isOpenTool(part));
+      if (!prompt || isInStep) break;
+      taken.push(prompt);
+      this.#receive({ type: 'message.added', message: messageOf(prompt, conversation) });
+    }
+    this.#setting.onSteerable();
+    return taken;
+  }
+
   /** The page may change between the requests of one run, as when its own tool has changed it. */
   #liveRequest(): RunRequest {
     const { readPage } = this.#setting;
@@ -220,7 +253,7 @@ export class ActiveRun {
     };
   }
 
-  #context(): RunContext {
+  #context(): LiveRunContext {
     const { log, report, prepareRequest } = this.#setting;
     const { signal } = this.#abort;
     return {
@@ -228,6 +261,7 @@ export class ActiveRun {
       report,
       prepareRequest,
       ask: (ask) => this.#ask(ask),
+      takeSteering: () => this.#takeSteering(),
       reply: () => (this.#hasEnded ? null : log.conversation.live),
       recorded: async () => {
         await log.recorded();

@@ -9,6 +9,7 @@ import type {
   Diagnostic,
   Host,
   HostStatus,
+  LiveRunner,
   PrepareRequest,
   RunRequest,
   Runner,
@@ -23,14 +24,14 @@ import { ActiveRun } from './active-run.js';
 import { Log, type Journal } from './log.js';
 import { completeAnswer, messageOf } from './prompts.js';
 
-export interface EngineOptions {
-  readonly runner: Runner;
+export interface EngineOptions<Run = Runner> {
+  readonly runner: Run;
   /** The session's id, which the runner gets with each request. */
   readonly id?: string;
   /** The state to start from, such as a reduced log. A run still open in it is ended as crashed. */
   readonly conversation?: Conversation;
   readonly journal?: Journal;
-  /** Overrides the defaults: everything but patches. */
+  /** Overrides the defaults: everything but patches and steering. */
   readonly capabilities?: Capabilities;
   readonly prepareRequest?: PrepareRequest;
   /** What the page offers, if it is at hand. Otherwise that is what the last command carried. */
@@ -54,7 +55,7 @@ export interface Engine extends Host {
 }
 
 /** Makes a host of a runner: the queue, Stop, asks and the life of each run. */
-export function createEngine(options: EngineOptions): Engine {
+export function createEngine(options: EngineOptions<LiveRunner>): Engine {
   return new TurnEngine(options);
 }
 
@@ -62,13 +63,13 @@ class TurnEngine implements Engine {
   readonly events: Observable<AgentEvent>;
   readonly status: BehaviorSubject<HostStatus>;
   readonly diagnostics = new Subject<Diagnostic>();
-  readonly #options: EngineOptions;
+  readonly #options: EngineOptions<LiveRunner>;
   readonly #sessionId: string;
   readonly #log: Log;
   #run: ActiveRun | undefined;
   #page = noOffer;
 
-  constructor(options: EngineOptions) {
+  constructor(options: EngineOptions<LiveRunner>) {
     this.#options = options;
     this.#sessionId = options.id ?? createId();
     this.#log = new Log(options.conversation ?? emptyConversation, options.journal);
@@ -148,6 +149,11 @@ class TurnEngine implements Engine {
         this.publish({ type: 'queue.removed', promptId: this.#queued(command.promptId).id });
         if (this.conversation.queue.length === 0) this.#resumeQueue();
         return;
+      case 'queue.steer':
+        return this.publish({
+          type: 'queue.put',
+          prompt: { ...this.#queued(command.promptId), steer: true },
+        });
       case 'queue.resume':
         return this.#resumeQueue();
       case 'branch.select':
@@ -267,6 +273,11 @@ class TurnEngine implements Engine {
         takesReplyIds,
         readPage: () => readPage?.() ?? this.#page,
         report: (diagnostic) => this.diagnostics.next(diagnostic),
+        onSteerable: () => {
+          const { capabilities, ...status } = this.status.value;
+          if (capabilities.steer !== undefined) return;
+          this.status.next({ ...status, capabilities: { ...capabilities, steer: true } });
+        },
         onEnd: () => {
           this.#run = undefined;
           this.#sendNext();

@@ -5,6 +5,7 @@ import type { Part } from '../model/parts.js';
 import { findMessage } from '../reduce/branches.js';
 import { defined } from '../reduce/objects.js';
 
+/** The message that a prompt becomes. An edit finds its place in `conversation`. */
 export function messageOf(prompt: Prompt, conversation: Conversation): NewMessage {
   const { id, text, files = [], replaces, metadata } = prompt;
   const parts: Part[] = files.map((file, index) => ({ ...file, type: 'file', id: String(index) }));

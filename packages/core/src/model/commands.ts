@@ -17,6 +17,8 @@ export type Command =
   | { type: 'resume' }
   | { type: 'queue.edit'; promptId: string; text: string }
   | { type: 'queue.remove'; promptId: string }
+  /** Offers a queued prompt to the run that is going, as `steer` on a prompt does. */
+  | { type: 'queue.steer'; promptId: string }
   | { type: 'queue.resume'; page?: PageOffer }
   | { type: 'branch.select'; messageId: string }
   /** Starts no run. A null rating takes the feedback back. */

@@ -71,6 +71,8 @@ export interface Prompt {
   readonly files?: readonly Attachment[];
   /** The message that this is an edit of. The earlier version stays, as a branch. */
   readonly replaces?: string;
+  /** During a run, offers it to the runner at its next step. Until it is taken, it is queued. */
+  readonly steer?: boolean;
   /** Any JSON of the application's own, such as `mentions`. It is kept on the message. */
   readonly metadata?: Metadata;
 }

@@ -1,7 +1,7 @@
 import type { Observable, ObservableInput } from 'rxjs';
 import type { Answer, Ask } from './asks.js';
 import type { Command } from './commands.js';
-import type { Message, SessionInfo } from './conversation.js';
+import type { Message, Prompt, SessionInfo } from './conversation.js';
 import type { AgentEvent } from './events.js';
 import type { ContextEntry, ToolDefinition } from './page.js';
 
@@ -25,6 +25,8 @@ export interface Capabilities {
   readonly attachments?: boolean;
   /** Applying and undoing patches. */
   readonly patches?: boolean;
+  /** Giving a queued prompt to the running agent. An engine turns it on once a runner looks for one. */
+  readonly steer?: boolean;
 }
 
 export interface HostStatus {
@@ -95,6 +97,17 @@ export interface RunContext {
   report(diagnostic: Diagnostic): void;
   /** The session's hook, for a runner to call before each request that it makes. */
   readonly prepareRequest?: PrepareRequest;
+  /** An engine always gives this. A context that was written by hand may lack it. */
+  readonly takeSteering?: LiveRunContext['takeSteering'];
+}
+
+/** The context that an engine gives its runner. */
+export interface LiveRunContext extends RunContext {
+  /**
+   * Moves the prompts that the user has sent to steer from the queue into the conversation, and
+   * returns them. The reply goes on beneath them. While a call or an ask is open, it takes none.
+   */
+  readonly takeSteering: () => Prompt[];
 }
 
 /**
@@ -102,3 +115,9 @@ export interface RunContext {
  * emitting `run.ended`. An async generator is a runner.
  */
 export type Runner = (request: RunRequest, context: RunContext) => ObservableInput<AgentEvent>;
+
+/** A runner that only an engine calls, and that can count on all of its context. */
+export type LiveRunner = (
+  request: RunRequest,
+  context: LiveRunContext,
+) => ObservableInput<AgentEvent>;

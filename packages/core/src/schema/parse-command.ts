@@ -27,7 +27,7 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('regenerate'), messageId: maybeText, page }),
   v.object({ type: v.literal('resume') }),
   v.object({ type: v.literal('queue.edit'), promptId: text, text }),
-  v.object({ type: v.literal('queue.remove'), promptId: text }),
+  v.object({ type: v.picklist(['queue.remove', 'queue.steer']), promptId: text }),
   v.object({ type: v.literal('queue.resume'), page }),
   v.object({ type: v.literal('branch.select'), messageId: text }),
   v.object({

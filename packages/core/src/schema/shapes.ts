@@ -32,6 +32,7 @@ export const prompt = v.object({
   text,
   files: v.optional(v.array(v.object(attachment))),
   replaces: maybeText,
+  steer: maybeFlag,
   metadata: v.optional(v.record(text, v.unknown())),
 });
 

@@ -6,7 +6,7 @@ import type { Answer } from '../model/asks.js';
 import type { Command } from '../model/commands.js';
 import { emptyConversation } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
-import type { Diagnostic, Host } from '../model/host.js';
+import type { Diagnostic, Host, LiveRunner } from '../model/host.js';
 import type { PageOffer } from '../model/page.js';
 import { findMessage } from '../reduce/branches.js';
 import { conversationOf, reduceConversation } from '../reduce/conversation.js';
@@ -26,11 +26,11 @@ import type {
 } from './types.js';
 
 /** Connects views to a runner or a host. */
-export function createSession(options: SessionOptions): LiveSession {
+export function createSession(options: SessionOptions<LiveRunner>): LiveSession {
   return new HostSession(options);
 }
 
-function hostFor(id: string, options: SessionOptions, page: Page): Host {
+function hostFor(id: string, options: SessionOptions<LiveRunner>, page: Page): Host {
   if ('host' in options && options.host) return options.host;
   if (!('runner' in options) || typeof options.runner !== 'function') {
     throw new TypeError('createSession needs a "runner" function or a "host".');
@@ -74,7 +74,7 @@ class HostSession implements LiveSession {
     stopping: false,
   };
 
-  constructor(options: SessionOptions) {
+  constructor(options: SessionOptions<LiveRunner>) {
     const { throttle = 0, onFinish } = options;
     this.id = options.id ?? createId();
     this.#page = new Page(options, (error) => this.#report('context-unreadable', error));

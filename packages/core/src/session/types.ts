@@ -60,9 +60,9 @@ interface CommonOptions {
   readonly onFinish?: (reply: Message, conversation: Conversation) => void;
 }
 
-interface RunnerOptions {
+interface RunnerOptions<Run> {
   /** Runs here, in a turn engine of the session's own. */
-  readonly runner: Runner;
+  readonly runner: Run;
   /** Saved history to start from. */
   readonly messages?: readonly NewMessage[];
   readonly info?: SessionInfo;
@@ -75,7 +75,7 @@ interface HostOptions {
   readonly host: Host;
 }
 
-export type SessionOptions = CommonOptions & (RunnerOptions | HostOptions);
+export type SessionOptions<Run = Runner> = CommonOptions & (RunnerOptions<Run> | HostOptions);
 
 export type StateListener = ((state: SessionState) => void) | { next?(state: SessionState): void };
 

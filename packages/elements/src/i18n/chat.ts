@@ -124,6 +124,8 @@ export const chatStrings = {
   queued: 'queued ({count})',
   queuePaused: 'The queue is paused.',
   editQueued: 'Edit queued message',
+  sendNow: 'Send now',
+  sendsAtNextStep: 'At the next step',
   removeQueued: 'Remove from queue',
   notSent: 'Not sent: {reason}',
   discard: 'Discard',

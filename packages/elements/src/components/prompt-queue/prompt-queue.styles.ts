@@ -48,6 +48,17 @@ export const promptQueueStyles = css`
     margin-inline-end: auto;
   }
 
+  .steers,
+  li > .button {
+    flex: none;
+    margin-block: 1px;
+    margin-inline: 8px 4px;
+  }
+
+  .steers {
+    color: ${token.textMuted};
+  }
+
   li :focus-visible {
     outline-offset: -2px;
   }

@@ -114,6 +114,7 @@ export class PromptQueue extends LitElement {
       this.#act(() => this.#chat.dispatch({ type: 'queue.remove', promptId }));
     return html`<li>
       <bdi class="ellipsis">${summaryOf(prompt)}</bdi>
+      ${this.#renderSteering(prompt, isEditable)}
       ${
         isEditable
           ? [
@@ -127,6 +128,18 @@ export class PromptQueue extends LitElement {
           : nothing
       }
     </li>`;
+  }
+
+  #renderSteering({ id: promptId, steer, replaces }: Prompt, isEditable: boolean): unknown {
+    const { capabilities, conversation } = this.#chat.state ?? {};
+    if (!capabilities?.steer || !conversation?.run || replaces !== undefined) return nothing;
+    if (steer)
+      return html`<span class="steers" role="status"
+        >${this.#strings.text('sendsAtNextStep')}</span
+      >`;
+    const sendNow = (): void =>
+      this.#act(() => this.#chat.dispatch({ type: 'queue.steer', promptId }));
+    return isEditable ? textButton(this.#strings.text('sendNow'), sendNow) : nothing;
   }
 
   #renderRefused({ prompt, error = '' }: UnsentPrompt): unknown {

@@ -144,6 +144,8 @@ export default {
   queued: 'في الانتظار ({count})',
   queuePaused: 'قائمة الانتظار متوقفة مؤقتًا.',
   editQueued: 'تعديل الرسالة المنتظرة',
+  sendNow: 'أرسل الآن',
+  sendsAtNextStep: 'في الخطوة التالية',
   removeQueued: 'إزالة من قائمة الانتظار',
   notSent: 'لم تُرسل: {reason}',
   discard: 'تجاهل',

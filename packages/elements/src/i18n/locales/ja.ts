@@ -123,6 +123,8 @@ export default {
   queued: '待機中（{count}）',
   queuePaused: 'キューは一時停止中です。',
   editQueued: '待機中のメッセージを編集',
+  sendNow: '今すぐ送信',
+  sendsAtNextStep: '次のステップで送信',
   removeQueued: 'キューから削除',
   notSent: '未送信: {reason}',
   discard: '破棄',
