@@ -173,6 +173,22 @@ export function hostContract(it, connect: () => [SessionDirectory, SessionDirect
   );
 
   check(
+    "shows an edit of the shared state at once, and joins it with another tab's",
+    async ({ session, now, join }) => {
+      const other = await join();
+      const add = (tab, id) =>
+        tab.setState({ items: [...(tab.state.conversation.info.state?.items ?? []), { id }] });
+      const adding = [add(session, 'a'), add(session, 'b'), add(other, 'c')];
+      expect(now().info.state).to.deep.equal({ items: [{ id: 'a' }, { id: 'b' }] });
+      await Promise.all(adding);
+      await until(() =>
+        [session, other].every(({ state }) => state.conversation.info.state?.items.length === 3),
+      );
+      expect(now().info.state).to.deep.equal(other.state.conversation.info.state);
+    },
+  );
+
+  check(
     'titles, finds, reads and deletes a session, and tells other tabs',
     async ({ id, session, now, join, otherDirectory }) => {
       const changes = [];

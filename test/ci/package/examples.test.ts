@@ -290,6 +290,22 @@ describe('the examples, built against the tarball', () => {
     await drive('next-shop', use, { look: lookAtShop, env: { BASE_URL: `${model.url}/v1` } });
   });
 
+  it('shared-list: keeps an edit that is made while the agent changes the list', async () => {
+    const use = async (page) => {
+      await send(page, 'flour, eggs, sugar');
+      await page.getByRole('checkbox', { name: 'flour' }).check();
+      await page.getByText('The list had').waitFor();
+      expect(await page.getByRole('checkbox').count()).to.equal(3);
+      await send(page, 'salt');
+      await page.getByText('The list had 3 items, 1 of them ticked').waitFor();
+    };
+    const look = async (reader: Reader) => {
+      await reader.send('flour');
+      await reader.see('flour', 'label');
+    };
+    await drive('shared-list', use, { look });
+  });
+
   it("react: draws an AI SDK tool in React, and Stop reaches the model's request", async (t) => {
     let hasModelStopped = false;
     const model = await serveOnLoopback(async (request, response) => {

@@ -8,7 +8,7 @@ import {
   type Prompt,
   type RunError,
 } from '../model/conversation.js';
-import type { AgentEvent } from '../model/events.js';
+import type { AgentEvent, EventOf } from '../model/events.js';
 import type {
   Decision,
   Diagnostic,
@@ -26,6 +26,7 @@ import { explainsSilence } from '../reduce/runs.js';
 import { isAgentEvent } from '../schema/check-event.js';
 import { abandoned, Claims } from './claims.js';
 import type { Log } from './log.js';
+import { mergeState } from './merge-state.js';
 import { messageOf } from './prompts.js';
 
 export interface RunSetting {
@@ -70,6 +71,8 @@ export class ActiveRun {
   >();
   #runnerCursor: Cursor | null = null;
   #hasOutput = false;
+  /** The shared state as the runner knows it, which is without the user's later edits. */
+  #runnerState: unknown;
   /** What was answered before the runner was called, in a run that was picked up after a reload. */
   #decisions: readonly Decision[] | undefined;
   /** It was picked up in mid-stream, and the runner has yet to find that stream. */
@@ -79,6 +82,7 @@ export class ActiveRun {
   constructor(request: RunRequest, setting: RunSetting) {
     this.id = request.runId;
     this.#request = request;
+    this.#runnerState = request.info.state;
     this.#setting = setting;
   }
 
@@ -171,8 +175,27 @@ export class ActiveRun {
       if (event.type === 'message.added' && log.conversation.live) {
         this.#hasOutput ||= hasContent(log.conversation.live);
       }
-      this.#publish(event);
+      if (event.type === 'session.updated' && event.info.state !== undefined)
+        this.#mergeState(event);
+      else this.#publish(event);
     }
+  }
+
+  /** The user's edits outlast the runner's state. Where they clash, the reply says what was left out. */
+  #mergeState(event: EventOf<'session.updated'>): void {
+    const paths: string[] = [];
+    const current = this.#setting.log.conversation.info.state;
+    const state = mergeState(this.#runnerState, current, event.info.state, (path) =>
+      paths.push(path),
+    );
+    this.#runnerState = event.info.state;
+    this.#publish({ ...event, info: { ...event.info, state } });
+    const known = this.#setting.log.conversation.live?.parts ?? [];
+    const detail = paths.join('\n');
+    // A state that streams clashes again with each piece.
+    if (!detail || known.some((part) => part.type === 'notice' && part.detail === detail)) return;
+    const text = 'You and the agent changed the same thing. Your edit was kept.';
+    this.#publish({ type: 'notice', level: 'warning', topic: 'state-conflict', text, detail });
   }
 
   #publish(event: AgentEvent): void {
@@ -262,6 +285,7 @@ export class ActiveRun {
       prepareRequest,
       ask: (ask) => this.#ask(ask),
       takeSteering: () => this.#takeSteering(),
+      takeState: () => (this.#runnerState = log.conversation.info.state),
       reply: () => (this.#hasEnded ? null : log.conversation.live),
       recorded: async () => {
         await log.recorded();

@@ -22,6 +22,7 @@ import { defined, put } from '../reduce/objects.js';
 import { checkPrompt, parseCommand } from '../schema/parse-command.js';
 import { ActiveRun } from './active-run.js';
 import { Log, type Journal } from './log.js';
+import { mergeState } from './merge-state.js';
 import { completeAnswer, messageOf } from './prompts.js';
 
 export interface EngineOptions<Run = Runner> {
@@ -162,6 +163,14 @@ class TurnEngine implements Engine {
         return this.publish({ type: 'branch.selected', messageId: command.messageId });
       case 'session.update':
         return this.publish({ type: 'session.updated', info: command.info });
+      case 'state.set': {
+        const current = this.conversation.info.state;
+        const { base = current } = command;
+        return this.publish({
+          type: 'session.updated',
+          info: { state: mergeState(base, command.state, current) },
+        });
+      }
       case 'setting.choose':
         return this.#choose(command.settingId, command.value);
       case 'history.load':

@@ -26,6 +26,8 @@ export type Command =
   /** Asks for the page of history that ends just before this message. */
   | { type: 'history.load'; before: string }
   | { type: 'session.update'; info: Pick<SessionInfo, 'title' | 'agent' | 'model'> }
+  /** Changes `info.state`. With `base`, the state that was edited, what has changed since is kept. */
+  | { type: 'state.set'; state: unknown; base?: unknown }
   /** Gives one of `info.settings` one of its choices. */
   | { type: 'setting.choose'; settingId: string; value: string }
   | { type: 'loop.start'; number: number; prompt: string; intervalMs: number; budget: number }

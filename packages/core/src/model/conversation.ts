@@ -142,7 +142,7 @@ export interface SessionInfo {
   readonly context?: { readonly used: number; readonly size: number };
   /** Patches are applied without review. */
   readonly allowAllPatches?: boolean;
-  /** State that the backend shares with the page. */
+  /** State that the backend shares with the page, which changes it with `setState`. */
   readonly state?: unknown;
 }
 

@@ -97,8 +97,9 @@ export interface RunContext {
   report(diagnostic: Diagnostic): void;
   /** The session's hook, for a runner to call before each request that it makes. */
   readonly prepareRequest?: PrepareRequest;
-  /** An engine always gives this. A context that was written by hand may lack it. */
+  /** An engine always gives these two. A context that was written by hand may lack them. */
   readonly takeSteering?: LiveRunContext['takeSteering'];
+  readonly takeState?: LiveRunContext['takeState'];
 }
 
 /** The context that an engine gives its runner. */
@@ -108,6 +109,8 @@ export interface LiveRunContext extends RunContext {
    * returns them. The reply goes on beneath them. While a call or an ask is open, it takes none.
    */
   readonly takeSteering: () => Prompt[];
+  /** `info.state` with the user's edits since the run began. The runner's next state counts as a change to this. */
+  readonly takeState: () => unknown;
 }
 
 /**

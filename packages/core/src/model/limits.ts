@@ -5,7 +5,7 @@ export const limits = {
   /** All of a prompt's files together, as URLs: a little over 20 MiB of base64 content. */
   filesLength: 28_500_000,
   queueLength: 100,
-  /** A prompt's metadata, and all that a page provides and offers, each as JSON. */
+  /** A prompt's metadata, the state that a page sets, and all that it provides and offers, each as JSON. */
   extrasLength: 1_000_000,
   commentLength: 10_000,
   /** How much of a tool's live output is kept, at the least. */

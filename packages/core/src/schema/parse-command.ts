@@ -4,7 +4,15 @@ import type { Prompt } from '../model/conversation.js';
 import { limits } from '../model/limits.js';
 import { patchCommandSchemas } from '../model/patches.js';
 import { isPlainJson } from '../model/plain-json.js';
-import { answer, describeIssue, notPlainJson, maybeText, prompt, text } from './shapes.js';
+import {
+  answer,
+  describeIssue,
+  notPlainJson,
+  maybeAnything,
+  maybeText,
+  prompt,
+  text,
+} from './shapes.js';
 
 const label = v.pipe(text, v.maxLength(500));
 const maybeLabel = v.optional(label);
@@ -40,6 +48,11 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({
     type: v.literal('session.update'),
     info: v.object({ title: maybeLabel, agent: maybeLabel, model: maybeLabel }),
+  }),
+  v.object({
+    type: v.literal('state.set'),
+    state: v.nonOptional(v.unknown()),
+    base: maybeAnything,
   }),
   v.object({ type: v.literal('setting.choose'), settingId: label, value: label }),
   v.object({
@@ -85,6 +98,7 @@ export function parseCommand(value: unknown): Command {
   if (!isPlainJson(result.output))
     throw new CommandError('limit', `The command is refused. ${notPlainJson}`);
   if (result.output.type === 'send') checkPrompt(result.output.prompt);
+  if (result.output.type === 'state.set') checkLength('The shared state', result.output.state);
   if ('page' in result.output) checkLength('What the page provides', result.output.page);
   return result.output;
 }

@@ -4,12 +4,13 @@ import { describeError } from '../errors.js';
 import { createId } from '../ids.js';
 import type { Answer } from '../model/asks.js';
 import type { Command } from '../model/commands.js';
-import { emptyConversation } from '../model/conversation.js';
+import { emptyConversation, type Conversation } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic, Host, LiveRunner } from '../model/host.js';
 import type { PageOffer } from '../model/page.js';
 import { findMessage } from '../reduce/branches.js';
 import { conversationOf, reduceConversation } from '../reduce/conversation.js';
+import { parseCommand } from '../schema/parse-command.js';
 import { ClientTools } from './client-tools.js';
 import { isMilestone, Painter } from './paced.js';
 import { Page } from './page.js';
@@ -49,6 +50,11 @@ function hostFor(id: string, options: SessionOptions<LiveRunner>, page: Page): H
   });
 }
 
+const withState = (conversation: Conversation, state: unknown): Conversation => ({
+  ...conversation,
+  info: { ...conversation.info, state },
+});
+
 const leadsToRequest = /^(send|answer|regenerate|queue\.resume)$/;
 
 class HostSession implements LiveSession {
@@ -66,6 +72,8 @@ class HostSession implements LiveSession {
   readonly #closed = new Subject<never>();
   readonly #listeners = new Set<() => void>();
   readonly #subscription = new Subscription();
+  /** The calls of `setState` that the host has yet to confirm, and the state that it last sent. */
+  #edits: { count: number; hostState: unknown } | undefined;
   #state: SessionState = {
     conversation: emptyConversation,
     connection: 'connecting',
@@ -180,6 +188,24 @@ class HostSession implements LiveSession {
     this.#painter.now();
   }
 
+  async setState(state: unknown): Promise<void> {
+    const base = this.#state.conversation.info.state;
+    const command = parseCommand({ type: 'state.set', state, base: base ?? null });
+    // An engine of the session's own has applied it by the time that this returns.
+    if (!this.#isShared) return this.dispatch(command);
+    const edits = (this.#edits ??= { count: 0, hostState: base });
+    edits.count++;
+    this.#showState(state);
+    try {
+      await this.#host.dispatch(command);
+    } finally {
+      if (--edits.count === 0) {
+        this.#edits = undefined;
+        this.#showState(edits.hostState);
+      }
+    }
+  }
+
   provide(source: ContextSource): () => void {
     return this.#page.provide(source);
   }
@@ -201,6 +227,19 @@ class HostSession implements LiveSession {
     this.#ownDiagnostics.complete();
   }
 
+  #showState(state: unknown): void {
+    this.#change({ conversation: withState(this.#state.conversation, state) });
+  }
+
+  /** While edits are on their way, the host's state is set aside, so that it cannot undo them on screen. */
+  #reduce(before: Conversation, event: AgentEvent): Conversation {
+    const edits = this.#edits;
+    if (!edits) return reduceConversation(before, event);
+    const after = reduceConversation(withState(before, edits.hostState), event);
+    edits.hostState = after.info.state;
+    return withState(after, before.info.state);
+  }
+
   #toHost(command: Command): Promise<void> {
     const page = this.#isShared && leadsToRequest.test(command.type) && this.#page.offer();
     return this.#host.dispatch(page ? ({ ...command, page } as Command) : command);
@@ -208,7 +247,7 @@ class HostSession implements LiveSession {
 
   #receive(event: AgentEvent): void {
     const { conversation: before, unsent, stopping } = this.#state;
-    const conversation = reduceConversation(before, event);
+    const conversation = this.#reduce(before, event);
     if (conversation === before) return;
     const hasRunEnded = before.run !== null && before.run.id !== conversation.run?.id;
     const isAccepted = (id: string): boolean =>

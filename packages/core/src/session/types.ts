@@ -111,6 +111,11 @@ export interface Session {
 export interface LiveSession extends Session, InteropObservable<SessionState> {
   /** The state now and at each paint. It completes when the session is closed. */
   readonly state$: Observable<SessionState>;
+  /**
+   * Changes `info.state`, at once for this page, and the next request carries it. Give a new value,
+   * and leave the old one as it is. It rejects, and takes the change back, if the host refuses.
+   */
+  setState(next: unknown): Promise<void>;
   /** Adds to `request.context`, until the returned function is called. */
   provide(source: ContextSource): () => void;
   /** Adds to `request.tools` and runs its calls, until the returned function is called. */

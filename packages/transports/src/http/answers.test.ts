@@ -90,3 +90,32 @@ describe('an AG-UI interrupt with a schema', () => {
     expect([kind, payload]).to.eql(['approval', { approved: false }]);
   });
 });
+
+describe("an AG-UI agent's state", () => {
+  it("keeps the user's edit, which the follow-up carries and the next patch builds on", async (test) => {
+    const { url, requests } = await serve(test, ({ body: { threadId, runId, resume } }) => {
+      const change = resume
+        ? { op: 'remove', path: '/items/0' }
+        : { op: 'add', path: '/items/-', value: 'eggs' };
+      const outcome = resume
+        ? undefined
+        : { type: 'interrupt', interrupts: [{ id: 'i', reason: 'confirm' }] };
+      const events = [
+        { type: 'RUN_STARTED', threadId, runId },
+        { type: 'STATE_DELTA', delta: [change] },
+        { type: 'TEXT_MESSAGE_CHUNK', messageId: runId, delta: 'Well.' },
+        { type: 'RUN_FINISHED', threadId, runId, outcome },
+      ];
+      return new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+    });
+    const { session, now, asked, ended } = open(test, { runner: httpRunner(url) });
+    await session.setState({ items: [] });
+    await session.send('Add eggs');
+    await asked();
+    await session.setState({ items: ['milk', ...now().info.state.items] });
+    await session.answer('i', { approved: true });
+    await ended();
+    expect(requests.map(({ body }) => body.state.items)).to.eql([[], ['milk', 'eggs']]);
+    expect(now().info.state).to.eql({ items: ['eggs'] });
+  });
+});

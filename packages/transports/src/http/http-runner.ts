@@ -211,6 +211,7 @@ class HttpRun {
     this.#abort.signal.throwIfAborted();
     const reply = this.#context.reply();
     const parts = reply?.parts.slice(0, this.#replacesFrom) ?? [];
+    this.#state = this.#context.takeState?.() ?? this.#state;
     const prior = { state: this.#state, reply: reply && { ...reply, parts } };
     const events = decodeWith(
       format,
