@@ -15,15 +15,21 @@ function tables(tag: string): StoryObj {
 }
 
 export const AgentChat = tables('agent-chat');
+export const AgentDock = tables('agent-dock');
 export const AgentSession = tables('agent-session');
 export const ApprovalCard = tables('approval-card');
 export const ChatMessage = tables('chat-message');
 export const ChatTranscript = tables('chat-transcript');
 export const CodeBlock = tables('code-block');
+export const ContextMeter = tables('context-meter');
 export const DiffPanel = tables('diff-panel');
 export const FormCard = tables('form-card');
+export const McpApp = tables('mcp-app');
 export const PatchReview = tables('patch-review');
 export const PromptComposer = tables('prompt-composer');
+export const PromptQueue = tables('prompt-queue');
+export const SessionList = tables('session-list');
+export const SessionSettings = tables('session-settings');
 export const StopButton = tables('stop-button');
 export const StreamMessage = tables('stream-message');
 export const ThinkingStrip = tables('thinking-strip');

@@ -6,12 +6,16 @@ const { modules } = JSON.parse(readFileSync('custom-elements.json', 'utf8'));
 const declared = modules.flatMap(({ declarations }) => declarations);
 
 describe('the entries of the elements', () => {
-  it('import without a DOM, and define alone registers every tag, at once', async () => {
+  it('import without a DOM, and define alone registers all but the rarer tags, at once', async () => {
     const classes = await import('./index.js');
     const registered = () => declared.map(({ tagName }) => customElements.get(tagName));
     expect(registered().filter(Boolean)).to.eql([]);
     await import('./define.js');
     expect(registered()).to.include.members([classes.DiffPanel, classes.PatchReview]);
-    expect(registered()).to.eql(declared.map(({ name }) => classes[name]));
+    const late = ['context-meter', 'form-card', 'mcp-app', 'session-settings'];
+    const expected = declared.map(({ name, tagName }) =>
+      late.includes(tagName) ? undefined : classes[name],
+    );
+    expect(registered()).to.eql(expected);
   });
 });

@@ -44,6 +44,26 @@ function offerRetry(element: Element, retry: ImportDefinition): void {
   retryAfter(firstRetryMs);
 }
 
+/** Loads each of these tags when the page's own markup first has it. It sees into no shadow root. */
+export function loadWhenInPage(loaders: Readonly<Record<string, ImportDefinition>>): void {
+  if (typeof MutationObserver === 'undefined') return;
+  const selector = `:is(${Object.keys(loaders).join()}):not(:defined)`;
+  const begun = new WeakSet<Element>();
+  function search(node: Node): void {
+    if (!(node instanceof Element)) return;
+    for (const element of [node, ...node.querySelectorAll(selector)]) {
+      const load = loaders[element.localName];
+      if (!load || !element.matches(selector) || begun.has(element)) continue;
+      begun.add(element);
+      void loadDefinition(element, load);
+    }
+  }
+  new MutationObserver((changes) => {
+    for (const { addedNodes } of changes) addedNodes.forEach(search);
+  }).observe(document, { childList: true, subtree: true });
+  search(document.documentElement);
+}
+
 class LoadLateDirective extends Directive {
   #hasStarted = false;
 
