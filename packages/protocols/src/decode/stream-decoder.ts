@@ -34,6 +34,9 @@ const show = ({ text, value, event }: Frame): string =>
 /** An error page is read for its message only, so this much of it is enough. */
 const mostErrorFrames = 1000;
 
+/** After this many events of a reply that the fallback reads, no protocol is looked for any more. */
+const mostUnclaimed = 100;
+
 /** Turns the chunks of one body into events, and decides how the run ended. */
 export class StreamDecoder {
   readonly reader: BodyReader;
@@ -58,6 +61,7 @@ export class StreamDecoder {
   #first: Frame | undefined;
   #firstSkipped: Frame | undefined;
   #hasContent = false;
+  #unclaimed = 0;
 
   constructor(setting: DecoderSetting) {
     this.#setting = setting;
@@ -262,8 +266,15 @@ export class StreamDecoder {
 
   #detect(detector: Detector, frame: Frame): void {
     const { value, event } = frame;
-    const claimed = (typeof value === 'object' || event) && detector.claim(value, event);
-    if (!claimed) return this.format ? undefined : this.#use(detector.fallback);
+    const isRaw = this.reader.framing === 'text' && value === undefined;
+    // A bare token tells no protocol, but it may need more of the fallback than has loaded.
+    const mayTell = typeof value === 'object' || event || !(isRaw || this.#decoder?.readSse);
+    const claimed = mayTell && detector.claim(value, event);
+    if (!claimed) {
+      if (mayTell && this.#hasContent && ++this.#unclaimed > mostUnclaimed)
+        this.#detector = undefined;
+      return this.format === detector.fallback ? undefined : this.#use(detector.fallback);
+    }
     this.#detector = undefined;
     if ('createDecoder' in claimed) return this.#use(claimed);
     const backlog = (this.#backlog = [() => this.#readFrame(frame)]);

@@ -3,6 +3,7 @@ import type { Format } from '../decode/format.js';
 import type { MoreName } from './detect.js';
 
 export { detect } from './detect-more.js';
+export { text } from './text/format.js';
 
 export const loaders: Record<MoreName, () => Promise<Format>> = {
   langgraph: async () => (await import('./langgraph/format.js')).langgraph,

@@ -14,6 +14,9 @@ describe('a protocol that loads on demand', () => {
     'a reply after a greeting, with a broken event':
       sse('hi', chunk({ content: 'a' }), '{"x') + chatStream('b'),
     'a reply that is known only at its end': 'data: {"choices":[{"message":{"content":"Hi"}}]}',
+    'raw text': 'Just words',
+    'bare tokens after a start': sse({ type: 'start' }, 'a\nb', ' "c"', '[DONE]'),
+    'tokens in JSON': sse({ type: 'start' }, { token: 'a' }, { token: 'b' }),
     'a list in one event': sse([chunk({ content: 'a' }), chunk({ content: 'b' }, 'stop')]),
   };
   for (const [name, body] of Object.entries(bodies)) {

@@ -11,7 +11,6 @@ import {
   type CommonName,
   type FormatName,
 } from './detect.js';
-import { text } from './text/format.js';
 
 const loaders: Record<CommonName, () => Promise<Format>> = {
   anthropic: async () => (await import('./anthropic/format.js')).anthropic,
@@ -24,7 +23,18 @@ const loaders: Record<CommonName, () => Promise<Format>> = {
   'ag-ui': async () => (await import('./ag-ui/format.js')).agUi,
   liveturn: async () => (await import('./liveturn/format.js')).liveturn,
   json: async () => (await import('./json/format.js')).json,
-  text: async () => text,
+  text: async () => (await import('./text/format.js')).text,
+};
+
+/** As much of `text` as a body with no framing needs, and the `start` that the detector waits past. */
+const rawText: Format = {
+  name: 'text',
+  prefersText: true,
+  createDecoder: (output) => ({
+    read: () => true,
+    readText: (text) => output.delta('text', text),
+    end: (isClean) => isClean && output.reach('over'),
+  }),
 };
 
 /** The tests and loaders of all the other protocols. */
@@ -46,7 +56,7 @@ const load = (name: FormatName): Promise<Format> =>
   );
 
 async function loadFullDetector(): Promise<Detector> {
-  const { detect } = await loadMore();
+  const { detect, text } = await loadMore();
   return {
     claim(value, event) {
       const name = detect(value, event);
@@ -64,7 +74,7 @@ const detector: Detector = {
     if (!name && object(value).type === 'start') return undefined;
     return orExplain(loadFullDetector(), 'the protocols');
   },
-  fallback: text,
+  fallback: rawText,
 };
 
 /** Gives a function that loads what the `format` option needs. Throws at once if that is no format. */

@@ -61,8 +61,10 @@ const endNames = /\b(done|end|finish|complete|close|final|stop)/i;
 const textNames =
   /^$|token|text|delta|chunk|content|message|msg|answer|reply|response|completion|output|result|stream|data|assistant|word|partial|generat|update|\b(ai|bot|llm|chat)\b/i;
 
+type Role = TextKind | 'end' | 'other' | undefined;
+
 /** What an event holds, by the words of its name. Undefined if they do not say. */
-function roleOf(name = ''): TextKind | 'end' | 'other' | undefined {
+function roleOf(name = ''): Role {
   const words = name.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   if (otherNames.test(words)) return 'other';
   if (endNames.test(words)) return 'end';
@@ -88,6 +90,7 @@ class PlainDecoder implements Decoder {
   #name: string | undefined;
   /** Objects after bare tokens. The model wrote them if more tokens follow. */
   readonly #undecided: Frame[] = [];
+  #lastNamed: { name: string | undefined; role: Role } = { name: undefined, role: 'text' };
 
   constructor(output: Output) {
     this.#output = output;
@@ -102,7 +105,8 @@ class PlainDecoder implements Decoder {
     }
     const name = string(data.type ?? data.event) ?? event;
     const found = textIn(data) ?? this.#digitsIn(data);
-    const role = roleOf(name) ?? (/delta|token|chunk|answer/.test(found?.field ?? '') && 'text');
+    const role =
+      this.#roleOf(name) ?? (/delta|token|chunk|answer/.test(found?.field ?? '') && 'text');
     if (!found || !role || role === 'other') {
       return role === 'end' || data.done === true || name === 'start';
     }
@@ -120,7 +124,7 @@ class PlainDecoder implements Decoder {
   readSse(frame: Frame): boolean {
     const { text, value, event } = frame;
     const tokens = this.#tokens;
-    const role = roleOf(event);
+    const role = this.#roleOf(event);
     if (isErrorFrame(frame)) return false;
     if (isObject(value) && !(tokens.areBare && text.trim() === '{}')) {
       const isEvent =
@@ -160,6 +164,12 @@ class PlainDecoder implements Decoder {
       this.#output.report('unknown-event', `Skipped an unknown event: ${excerpt(text)}`);
     }
     if (isClean) this.done();
+  }
+
+  /** Most events have the name of the one before. */
+  #roleOf(name: string | undefined): Role {
+    if (name !== this.#lastNamed.name) this.#lastNamed = { name, role: roleOf(name) };
+    return this.#lastNamed.role;
   }
 
   /** A token of digits that was sent as a number. A `token` alone may be its id. */
