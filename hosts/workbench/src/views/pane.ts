@@ -60,10 +60,9 @@ export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
     <agent-chat
       drafts="workbench"
       .session=${pane.session}
-      .renderers=${demoRenderers}
       .verbose=${pane.verbose}
       .thinking=${preferences.thinking}
-      .renderers=${guard([], () => appRenderers(workbench.backend.apps))}
+      .renderers=${guard([], () => ({ ...demoRenderers, ...appRenderers(workbench.backend.apps) }))}
       .commands=${guard([info.commands], () => commandsFor(context))}
       placeholder="Message, or / for commands"
       @lt-send=${onSend}

@@ -8,7 +8,7 @@ describe('a card that answers', () => {
   const realError = console.error;
   afterEach(() => (console.error = realError));
 
-  async function withCard(more = {}, draw = (_call) => {}) {
+  async function withCard(more = {}, draw: (call) => void = () => {}) {
     const view = await runningChat();
     const card = { answer: undefined, session: undefined, inputs: [] };
     function seat(container, first, { session, answer }) {
