@@ -22,7 +22,7 @@ export function Shop({ children }: { children: ReactNode }) {
     run: ({ id }) => add(id),
   });
   return (
-    <main className="container">
+    <main className="container" style={{ paddingInline: '1.5rem' }}>
       <nav style={{ alignItems: 'baseline', marginBlock: '1.5rem' }}>
         <h1>
           <Link href="/" className="contrast" style={{ textDecoration: 'none' }}>
