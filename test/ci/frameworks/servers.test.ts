@@ -20,7 +20,8 @@ const load = (file: string) => import(path.join(rig, file));
 before(async () => {
   if (process.env.RIG) return;
   cpSync(new URL('rig', import.meta.url), rig, { recursive: true });
-  await run(rig, 'npm', 'install', '--ignore-scripts');
+  // The Agents SDK, which only the recorder uses, asks for Node 22.
+  await run(rig, 'npm', 'install', '--ignore-scripts', '--engine-strict=false');
 });
 
 /** A `fetch` whose first streamed answer can be broken off, with an error or with a clean close. */
