@@ -41,12 +41,15 @@ function connect(test, daemon) {
   return client;
 }
 
+/** A host offers its own suggestions anew whenever it opens a session, and the demo's may grow. */
+const usersOwn = ({ info: { suggestions, ...info }, ...stored }) => ({ ...stored, info });
+
 async function expectWholeAndUsable(test, daemon, { sessions, conversations, memory }) {
   let client = connect(test, daemon);
   expectIncludes(await client.list(), sessions);
   const { queued, ...resting } = conversations;
   for (const [id, { cursor, ...conversation }] of Object.entries(resting))
-    expectIncludes(await client.read(id), conversation);
+    expectIncludes(await client.read(id), usersOwn(conversation));
   expectIncludes(await client.list({ search: 'SCRATCHPAD' }), [{ id: 'tour' }]);
   expectIncludes(
     await client.request('POST', 'agents/assistant/memory', { action: 'show' }),
@@ -125,7 +128,7 @@ describe('what the release stored opens whole, and can be continued', { concurre
     await sees(page, 'The project has');
     await show(/^Take the tour/);
     await sees(page, 'It is in my scratchpad');
-    expectIncludes(await exportFrom(page), fixture('export.json'));
+    expectIncludes(await exportFrom(page), usersOwn(fixture('export.json')));
     await type(page, '/mem');
     await sees(page, 'In tally, all amounts are whole cents.');
     // The tour says this only of files that its first patch has changed.
