@@ -1,9 +1,16 @@
 // npm test [-- FILTER…] runs the test files whose path contains any filter, or all of them.
 // With TEST_BROWSER=firefox or webkit, only those that run in a browser do, and in that one.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { PassThrough } from 'node:stream';
+import { pathToFileURL } from 'node:url';
 import { ensureBrowser } from './lib/browser.mjs';
 import { ensureBuilt, ensureReleaseBuilt } from './lib/build.mjs';
 import { ensureInstalled } from './lib/install.mjs';
-import { filesUnder, succeeds, toolSucceeds } from './lib/project.mjs';
+import { filesUnder, root } from './lib/project.mjs';
 
 const filters = process.argv.slice(2);
 const files = ['packages', 'hosts', 'test']
@@ -42,8 +49,44 @@ const nodeArgs = [
   '--test-reporter=spec',
   '--test-concurrency=2',
 ];
-const results = [
-  browserFiles.length === 0 || toolSucceeds('@web/test-runner:wtr', browserFiles, { env }),
-  nodeFiles.length === 0 || succeeds(process.execPath, [...nodeArgs, ...nodeFiles], { env }),
-];
-process.exit(results.every(Boolean) ? 0 : 1);
+
+/** Quick tests, for which loading the source costs far more than running them. */
+const quick =
+  /^(packages\/(core|hub|markdown|patch|protocols|transports)|hosts\/(agent|daemon)|test\/(providers|sdks))\//;
+
+/** Each folder of quick tests becomes one file, and so one process. @returns {string[]} */
+function batched() {
+  const scratch = mkdtempSync(path.join(os.tmpdir(), 'liveturn-tests-'));
+  process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+  const batches = nodeFiles.map((file) => {
+    const folder = quick.exec(file)?.[1];
+    if (!folder) return file;
+    const batch = path.join(scratch, `${folder.replace('/', '-')}.test.mjs`);
+    appendFileSync(batch, `import '${pathToFileURL(path.join(root, file))}';\n`);
+    return batch;
+  });
+  return [...new Set(batches)];
+}
+
+// The browser's tests spend much of their time waiting for frames, so Node's run meanwhile.
+// Their report is held back until the browser's is whole.
+const node =
+  nodeFiles.length > 0 &&
+  spawn(process.execPath, [...nodeArgs, ...batched()], {
+    cwd: root,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+const report = node ? node.stdout.pipe(new PassThrough({ highWaterMark: 2 ** 26 })) : undefined;
+const nodeEnded = node ? once(node, 'close') : [0];
+const wtr = path.join(root, 'node_modules/@web/test-runner/dist/bin.js');
+const [browserStatus] =
+  browserFiles.length > 0
+    ? await once(
+        spawn(process.execPath, [wtr, ...browserFiles], { cwd: root, env, stdio: 'inherit' }),
+        'close',
+      )
+    : [0];
+report?.pipe(process.stdout);
+const [nodeStatus] = await nodeEnded;
+process.exitCode = browserStatus === 0 && nodeStatus === 0 ? 0 : 1;

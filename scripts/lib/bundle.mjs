@@ -1,11 +1,19 @@
 import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 import { root } from './project.mjs';
 
+/** `liveturn/define` loads these when a page has one, which exporting their classes would undo. */
+const lateClasses = ['ContextMeter', 'FormCard', 'McpApp', 'SessionSettings'];
+const elements = await import(
+  pathToFileURL(path.join(root, 'dist/packages/elements/src/index.js')).href
+);
+const exported = Object.keys(elements).filter((name) => !lateClasses.includes(name));
+
 /** What a page needs only to make sessions of its own has an entry apart from the tags. */
 const entries = {
-  liveturn: `import 'liveturn/define'; export * from 'liveturn/elements';`,
+  liveturn: `import 'liveturn/define'; export { ${exported.join()} } from 'liveturn/elements';`,
   dock: `import 'liveturn/define/agent-dock';`,
   history: `export * from 'liveturn/history';`,
   session: `export * from 'liveturn'; export * from 'liveturn/sources';`,

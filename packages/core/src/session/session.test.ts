@@ -34,7 +34,10 @@ describe('a session', () => {
       cancelAnimationFrame: (cancelled) => frames.delete(cancelled),
     });
   });
-  afterEach(() => mock.timers.reset());
+  afterEach(() => {
+    mock.timers.reset();
+    Object.assign(globalThis, { document: undefined, requestAnimationFrame: undefined });
+  });
 
   it('paints the first token and the end at once, and the rest once a frame', async () => {
     const { output, painted } = await running();

@@ -32,7 +32,8 @@ export interface ToolRendererContext {
 export type ToolRenderer = (
   container: HTMLElement,
   call: ToolCall,
-  context: ToolRendererContext,
+  // Always one. As a list, it still lets an application call a renderer with two arguments.
+  ...context: ToolRendererContext[]
 ) => RendererHandle<ToolCall> | undefined;
 
 /** An application's own views. One that throws is reported, and harms nothing else. */

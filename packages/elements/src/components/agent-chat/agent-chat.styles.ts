@@ -112,8 +112,17 @@ export const agentChatStyles = css`
 
   @media print {
     .header,
-    .dock {
-      display: none;
+    .dock,
+    .frame > .chats {
+      display: none !important;
+    }
+
+    .frame {
+      container-type: normal !important;
+    }
+
+    .column {
+      display: block;
     }
   }
 `;
