@@ -18,6 +18,8 @@ const files = ['packages', 'hosts', 'test']
   .filter((file) => file.endsWith('.test.ts'))
   // These need ../shared, a built Storybook or the registry, so they run only when asked for by name.
   .filter((file) => !file.startsWith('test/ci/') || filters.some((f) => f.startsWith('test/ci')))
+  // The slow ones run when a filter matches them, and in the other browsers, which only CI uses.
+  .filter((file) => !file.includes('.slow.') || filters.length > 0 || process.env.TEST_BROWSER)
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)));
 if (files.length === 0) {
   console.error(`No test file matches ${filters.join(' or ')}.`);
