@@ -23,6 +23,7 @@ const namedKeys = {
   ArrowRight: '\uE014',
   ArrowDown: '\uE015',
   Delete: '\uE017',
+  F2: '\uE032',
   Meta: '\uE03D',
 };
 
