@@ -103,7 +103,8 @@ describe('stream-message with untrusted text', () => {
           expect(depthOf(bodyOf(message))).to.be.below(80);
           message.remove();
         }
-      });
+        // WebKit is slow to lay out a megabyte with nowhere to break it.
+      }).timeout(180_000);
     }
 
     it('shows the rest as one plain block after too many blocks', async () => {
