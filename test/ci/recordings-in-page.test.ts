@@ -57,7 +57,9 @@ for (const [protocol, provider] of [
         // Parts that are only white space get no element.
         const squeezed = (value) => value.replace(/\s+/g, '');
         expect(squeezed(thought)).to.equal(squeezed(thinking));
-        expect(squeezed(prose)).to.equal(squeezed(text + (tools.length && !error ? closing : '')));
+        // The tools of a reply that was cut short or refused do not run, so nothing follows it.
+        const goesOn = tools.length && !error && !/length|refusal/.test(reply.finishReason);
+        expect(squeezed(prose)).to.equal(squeezed(text + (goesOn ? closing : '')));
         const calls = reply.parts.filter((part) => part.type === 'tool');
         expect(
           calls

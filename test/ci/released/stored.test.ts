@@ -70,7 +70,7 @@ async function expectWholeAndUsable(test, daemon, { sessions, conversations, mem
   await until(() => resumed.state.conversation.messages.at(-1)?.parentId === 'waiting');
   const { createdAt, ...prompt } = queued.messages.at(-1);
   expectIncludes(resumed.state.conversation, {
-    info: queued.info,
+    info: usersOwn(queued).info,
     messages: [...queued.messages.slice(0, -1), prompt, { outcome: 'done' }],
   });
 
