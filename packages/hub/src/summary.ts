@@ -1,12 +1,15 @@
 import type { Conversation, Message, SessionSummary } from '#core';
 
+export const activityOf = ({ asks, run }: Conversation): SessionSummary['activity'] =>
+  asks.length > 0 ? 'waiting' : run ? 'running' : 'idle';
+
 export function summarise(
   { id, createdAt }: SessionSummary,
-  { info, run, asks }: Conversation,
+  conversation: Conversation,
   updatedAt: number,
 ): SessionSummary {
-  const { title, agent, loop } = info;
-  const activity = asks.length > 0 ? 'waiting' : run ? 'running' : 'idle';
+  const { title, agent, loop } = conversation.info;
+  const activity = activityOf(conversation);
   return {
     id,
     createdAt,

@@ -12,6 +12,7 @@ import {
   type SessionQuery,
   type SessionSummary,
 } from '#core';
+import { activityOf } from '../summary.js';
 
 /** One session as plain JSON. Store it whole; only `title` and `updatedAt` need columns of their own. */
 export interface SavedSession {
@@ -50,9 +51,6 @@ export interface Archive {
 }
 
 const version = 1;
-
-export const activityOf = ({ asks, run }: Conversation): SessionSummary['activity'] =>
-  asks.length > 0 ? 'waiting' : run ? 'running' : 'idle';
 
 export function toSaved(conversation: Conversation): SavedSession {
   const { shelved, messages, live, run, asks, queue, queuePaused } = conversation;

@@ -19,14 +19,8 @@ import {
   type SessionInfo,
   type SessionSummary,
 } from '#core';
-import { titleFrom } from '../summary.js';
-import {
-  activityOf,
-  fromSaved,
-  UnreadableError,
-  type Archive,
-  type SavedSession,
-} from './archive.js';
+import { activityOf, titleFrom } from '../summary.js';
+import { fromSaved, UnreadableError, type Archive, type SavedSession } from './archive.js';
 import { isSame } from './merge.js';
 import { Saver } from './saver.js';
 import type { Release, Tabs } from './tabs.js';
