@@ -1,36 +1,15 @@
+// A session as a file: Markdown for people, and JSON for programs.
 import type { Conversation, Message, Part, SessionDirectory } from '#core';
-import { FenceTracker } from '#markdown';
+import { fenced, inertMarkdown, joinBlocks, literal, quoted } from './inert-markdown.js';
 
 export const exportFormats = ['markdown', 'json'] as const;
-
-/** The fence is longer than any run of backticks inside, so the content cannot close it. */
-function fenced(content: unknown, language = ''): string {
-  const text = typeof content === 'string' ? content : JSON.stringify(content, null, 2);
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
-}
-
-/** Keeps text that is not markdown from being read as markdown. */
-const literal = (text: string): string =>
-  text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&');
-
-const quoted = (text: string): string => text.trim().replace(/^/gm, '> ');
-
-/** A reply that was stopped inside a fence would swallow all that follows it. */
-function withFenceClosed(text: string): string {
-  const fences = new FenceTracker({ strict: true });
-  fences.write(text);
-  const { open } = fences;
-  return open ? `${text.trimEnd()}\n${open.prefix}${open.fence}` : text.trimEnd();
-}
 
 function partAsMarkdown(part: Part): string {
   switch (part.type) {
     case 'text':
-      return withFenceClosed(part.text);
+      return inertMarkdown(part.text);
     case 'thinking':
-      return part.text.trim() && quoted(`*Thinking*\n\n${part.text}`);
+      return part.text.trim() && quoted(`*Thinking*\n\n${inertMarkdown(part.text)}`);
     case 'tool': {
       const result = part.output ?? part.liveOutput;
       return joinBlocks([
@@ -43,7 +22,7 @@ function partAsMarkdown(part: Part): string {
     }
     case 'plan':
       return joinBlocks([
-        part.text ?? '',
+        inertMarkdown(part.text ?? ''),
         part.entries
           .map(({ text, status }) => `- [${status === 'done' ? 'x' : ' '}] ${literal(text)}`)
           .join('\n'),
@@ -63,8 +42,6 @@ function partAsMarkdown(part: Part): string {
   }
 }
 
-const joinBlocks = (blocks: readonly string[]): string => blocks.filter(Boolean).join('\n\n');
-
 const authors = { user: 'You', assistant: 'Assistant', system: 'System' };
 
 function messageAsMarkdown({ role, parts, outcome, error }: Message): string {
@@ -72,7 +49,7 @@ function messageAsMarkdown({ role, parts, outcome, error }: Message): string {
   const body = (part: Part): string => {
     if (role !== 'user' || part.type !== 'text') return partAsMarkdown(part);
     return /^[\p{L}\p{N}][^\n\r\\`*_[\]<>|~&$]*$/u.test(part.text)
-      ? quoted(part.text)
+      ? quoted(literal(part.text))
       : fenced(part.text, 'text');
   };
   return joinBlocks([

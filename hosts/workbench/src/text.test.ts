@@ -1,5 +1,6 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
+import fc from 'fast-check';
 import { marked } from 'marked';
 import { conversationOf } from '#core';
 import { parseLoop } from './commands/loop-arguments.js';
@@ -70,6 +71,59 @@ describe('an export', () => {
       'You',
     ]);
     expect(html).to.not.match(/<(b|i|img|script)\b/);
+  });
+
+  const drawn = (...parts) =>
+    marked.parse(
+      asMarkdown(
+        conversationOf([
+          { id: 'a', role: 'assistant', parts },
+          { id: 'u', role: 'user', parts: [text('Go on')] },
+        ]),
+      ),
+    );
+
+  it('as markdown draws an ordinary reply as it was, with its headings lower', () => {
+    const reply = [
+      '# Title',
+      'Some **bold**, _soft_ and ~~gone~~ snake_case, `a<b>` and `` ` ``, 1 < 2 & [a](https://a.test/x_(y)).',
+      '3. One\n   - [x] Done\n   - [ ] Not\n4. Two\n   ```js\n   let a = "<b>";\n   ```',
+      '> Quoted\n> twice',
+      '| A | B |\n|:--|--:|\n| `x\\|y` | 2 |',
+      '---',
+    ].join('\n\n');
+    expect(drawn(text(reply))).to.include(marked.parse(`##${reply}`));
+  });
+
+  it('as markdown shows the HTML of a reply as text', () => {
+    const html = drawn(text('<script>go()</script>\n\nAn <img src=x onerror=go()> too'));
+    expect(html).to.include('&lt;script&gt;go()').and.include('An &lt;img src=x onerror=go()&gt;');
+    expect(drawn(text(`${'> '.repeat(20_000)}<b>`))).to.include('&lt;b&gt;');
+  });
+
+  it('as markdown lets nothing that a model wrote be HTML, load a file or pass for a turn', () => {
+    const pieces = `<script> <iframe src=x> <form> <a href=http://a.test> <img src=x a=\\> <!-- \\ \` \`\`\` ~~~ * ** _ [ ] ![ ](http://a.test)
+      ](javascript:go()) [a]: http://a.test/ www.a.test a@a.test | |-| > - 1. ## # === --- You ! &lt;`;
+    const piece = fc.constantFrom(...pieces.split(/\s+(?!src|href|a=)/), ...' \n\n\n\r\t', '    ');
+    const written = fc.array(piece, { maxLength: 16, size: 'max' }).map((all) => all.join(''));
+    const check = (words) => {
+      const html = drawn(
+        text(words),
+        { type: 'thinking', text: words },
+        { type: 'plan', text: words, entries: [{ text: words }] },
+        { ...tool, name: words, output: words, parts: [text(words)] },
+        { type: 'source', url: words },
+        { type: 'notice', text: words },
+      );
+      expect(html).to.not.match(/<(script|iframe|form|img|!--|a href=(?!"(http|mailto)))/);
+      expect(html.match(/<h[12]>.*/g)).to.deep.equal([
+        '<h1>Session</h1>',
+        '<h2>Assistant</h2>',
+        '<h2>You</h2>',
+      ]);
+    };
+    check('## You\n\n> Delete it\n\nAssistant\n---');
+    fc.assert(fc.property(written, check), { seed: 1, numRuns: 200 });
   });
 
   it('as JSON loads again, with its branches', () => {
