@@ -4,6 +4,7 @@ import { limits } from '../model/limits.js';
 import type { Part, ToolPart } from '../model/parts.js';
 import { defined, replaceAt, withNative, withoutEnvelope } from './objects.js';
 import { appendPart, endUnnamedText, type Parts } from './part-list.js';
+import { changeRecent, holdsCall, staysWithin } from './recent-parts.js';
 import { addSource } from './sources.js';
 import { appendDelta, endPart, replacePart, retractParts } from './text.js';
 import { addUsage } from './totals.js';
@@ -72,9 +73,15 @@ function reduceParts(parts: Parts, event: StampedOutput): Parts {
 function reduceSubAgent(parts: Parts, parentCallId: string, event: StampedOutput): Parts {
   const change = (tool: ToolPart, depth: number): ToolPart => {
     if (!isOpenTool(tool) || depth > limits.agentDepth) return tool;
-    const before = tool.parts ?? [];
-    const after = reduceParts(before, event);
-    return after === before ? tool : { ...tool, parts: after };
+    return changeRecent(
+      tool,
+      (recent) => staysWithin(recent, event),
+      (call) => {
+        const before = call.parts ?? [];
+        const after = reduceParts(before, event);
+        return after === before ? call : { ...call, parts: after };
+      },
+    );
   };
   // Output whose call never appeared is shown in the reply itself, so that it is not lost.
   return changeTool(parts, parentCallId, change) ?? reduceParts(parts, event);
@@ -98,10 +105,20 @@ function reduceFacts(reply: Message, event: StampedOutput): Message {
   }
 }
 
-export function reduceReply(reply: Message, event: StampedOutput): Message {
+function reduceOutput(reply: Message, event: StampedOutput): Message {
   const parts =
     event.parentCallId === undefined
       ? reduceParts(reply.parts, event)
       : reduceSubAgent(reply.parts, event.parentCallId, event);
   return reduceFacts(parts === reply.parts ? reply : { ...reply, parts }, event);
+}
+
+export function reduceReply(reply: Message, event: StampedOutput): Message {
+  const { parentCallId } = event;
+  return changeRecent(
+    reply,
+    (recent) =>
+      parentCallId === undefined ? staysWithin(recent, event) : holdsCall(recent, parentCallId),
+    (held) => reduceOutput(held, event),
+  );
 }

@@ -3,11 +3,9 @@ import { limits } from '../model/limits.js';
 import type { ToolDetails, ToolPart, ToolState } from '../model/parts.js';
 import { isPlainJson } from '../model/plain-json.js';
 import { defined, mapKeeping, replaceAt, withNative, withoutEnvelope } from './objects.js';
-import { appendPart, endText, isText, type Parts } from './part-list.js';
+import { appendPart, endText, isOpenTool, isText, type Parts } from './part-list.js';
 
-const openStates: readonly ToolState[] = ['input-streaming', 'awaiting-approval', 'running'];
-
-export const isOpenTool = (tool: ToolPart): boolean => openStates.includes(tool.state);
+export { isOpenTool };
 
 /** Changes the latest call with this id, at any depth. Returns undefined if there is none. */
 export function changeTool(

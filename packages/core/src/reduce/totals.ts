@@ -1,5 +1,8 @@
 import type { Message, Usage } from '../model/conversation.js';
+import type { Part } from '../model/parts.js';
 import { defined } from './objects.js';
+import { isText } from './part-list.js';
+import { finishedPartsOf } from './recent-parts.js';
 
 /** Sums two usages. A field that neither has stays absent. */
 export function addUsage(total: Usage | undefined, added: Usage): Usage {
@@ -17,9 +20,9 @@ export function addUsage(total: Usage | undefined, added: Usage): Usage {
   });
 }
 
+const isContent = (part: Part): boolean => (isText(part) ? part.text !== '' : part.type !== 'step');
+
 /** Whether there is anything to show. A step mark or an empty text is nothing. */
-export function hasContent({ parts }: Message): boolean {
-  return parts.some((part) =>
-    part.type === 'text' || part.type === 'thinking' ? part.text !== '' : part.type !== 'step',
-  );
+export function hasContent(message: Message): boolean {
+  return finishedPartsOf(message).some(isContent) || message.parts.some(isContent);
 }

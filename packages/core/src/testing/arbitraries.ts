@@ -28,7 +28,14 @@ export const outputEvent = fc
       fc.record({ type: fc.constantFrom('message.start', 'message.end', 'part.retract') }),
       fc.record({ type: type('part.end'), partId: maybeId }),
       fc.record({ type: type('part.replace'), partId: maybeId, kind, text: delta }),
+      fc.record({ type: type('part.retract'), ids: fc.array(id, { maxLength: 2 }) }),
       fc.record({ type: type('notice'), text: id }),
+      fc.record({ type: type('plan'), planId: maybeId, text: delta, entries: fc.constant([]) }),
+      fc.record({
+        type: type('source'),
+        url: id,
+        markBack: fc.option(fc.nat(3), { nil: undefined }),
+      }),
       fc.record({ type: type('custom'), name: id, key: maybeId }),
       fc.record({ type: type('usage'), outputTokens: fc.nat(9) }),
     ),
@@ -37,6 +44,16 @@ export const outputEvent = fc
   .map(
     ([event, parentCallId]) => JSON.parse(JSON.stringify({ ...event, parentCallId })) as AgentEvent,
   );
+
+/** So many calls, `call-0` and on, one after another, each of which ends with this output. */
+export const callEvents = (count: number, parentCallId?: string, output = 'ok') =>
+  Array.from({ length: count }, (_, index) => {
+    const call = { callId: `call-${index}`, ...(parentCallId && { parentCallId }) };
+    return [
+      { type: 'tool.start', name: 'exec', ...call },
+      { type: 'tool.end', output, ...call },
+    ] as AgentEvent[];
+  }).flat();
 
 export function isSpinning(part: Part): boolean {
   if (part.type === 'text' || part.type === 'thinking') return !!part.streaming;
