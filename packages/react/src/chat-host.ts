@@ -82,6 +82,7 @@ export class ChatHost implements Host {
   /** What the SDK does not keep of a message, by its id. */
   readonly #notes = new Map<string, Pick<Message, 'outcome' | 'error' | 'feedback'>>();
   #queue: readonly Prompt[] = [];
+  #isQueuePaused = false;
   #options: object | undefined;
   /** Answers that are on their way to the server. They hold the run open between two requests. */
   #answering = 0;
@@ -99,6 +100,8 @@ export class ChatHost implements Host {
   follow(chat: ChatHelpers): void {
     const { messages, status, error } = this.#chat;
     this.#chat = chat;
+    const hasFailed = chat.status === 'error' && (status !== 'error' || chat.error !== error);
+    this.#isQueuePaused ||= hasFailed && this.#queue.length > 0;
     if (chat.messages !== messages || chat.status !== status || chat.error !== error) this.#show();
   }
 
@@ -120,14 +123,17 @@ export class ChatHost implements Host {
       }
       case 'resume':
         return this.#start(this.#chat.resumeStream());
-      case 'queue.edit':
+      case 'queue.hold':
+        return this.#changeQueued(command.promptId, { held: command.held });
+      case 'queue.edit': {
+        const { promptId, text, files } = command;
+        return this.#changeQueued(promptId, { text, held: false, ...(files && { files }) });
+      }
       case 'queue.remove':
-        if (!this.#queue.some(({ id }) => id === command.promptId))
-          throw new CommandError('not-found', 'That message has left the queue already.');
-        this.#queue = this.#queue.flatMap((prompt) => {
-          if (prompt.id !== command.promptId) return prompt;
-          return command.type === 'queue.edit' ? { ...prompt, text: command.text } : [];
-        });
+        return this.#changeQueued(command.promptId, undefined);
+      case 'queue.resume':
+        this.#queue = this.#queue.map(({ held, ...prompt }) => prompt);
+        this.#isQueuePaused = false;
         return this.#show();
       case 'feedback': {
         const { messageId, rating, comment } = command;
@@ -159,6 +165,7 @@ export class ChatHost implements Host {
   /** The SDK's promises last for the whole reply. One that refuses does so at once. */
   async #start(request: PromiseLike<void>): Promise<void> {
     this.#isStarting = true;
+    this.#isQueuePaused = false;
     await Promise.race([request, nextTask()]).finally(() => {
       this.#isStarting = false;
       this.#show();
@@ -168,14 +175,25 @@ export class ChatHost implements Host {
   async #send(prompt: Prompt): Promise<void> {
     const isKnown = ({ id }: { id: string }): boolean => id === prompt.id;
     if (this.#queue.some(isKnown) || this.#chat.messages.some(isKnown)) return;
-    if (!this.#conversation.run && !this.#isStarting && this.#queue.length === 0)
-      return this.#post(prompt);
+    const isBehindOthers = this.#queue.length > 0 && prompt.replaces === undefined;
+    if (!this.#conversation.run && !this.#isStarting && !isBehindOthers) return this.#post(prompt);
     if (this.#queue.length >= limits.queueLength)
       throw new CommandError(
         'limit',
         `At most ${limits.queueLength} messages can wait in the queue.`,
       );
     this.#queue = [...this.#queue, prompt];
+    this.#show();
+  }
+
+  /** With no changes, the prompt is removed. */
+  #changeQueued(promptId: string, changes: Partial<Prompt> | undefined): void {
+    if (!this.#queue.some(({ id }) => id === promptId))
+      throw new CommandError('not-found', 'That message has left the queue already.');
+    this.#queue = this.#queue.flatMap((prompt) =>
+      prompt.id !== promptId ? prompt : changes ? { ...prompt, ...changes } : [],
+    );
+    this.#isQueuePaused &&= this.#queue.length > 0;
     this.#show();
   }
 
@@ -199,7 +217,8 @@ export class ChatHost implements Host {
     await nextTask();
     this.#isDraining = false;
     const [prompt, ...rest] = this.#queue;
-    if (!prompt || this.#conversation.run || this.#isStarting) return;
+    if (!prompt || prompt.held || this.#isQueuePaused) return;
+    if (this.#conversation.run || this.#isStarting) return;
     this.#queue = rest;
     await this.#post(prompt);
   }
@@ -302,6 +321,7 @@ export class ChatHost implements Host {
           ? before.asks
           : asks,
       queue: this.#queue,
+      queuePaused: this.#isQueuePaused,
     };
     this.#conversation = conversation;
     this.events.next({ type: 'snapshot', conversation });

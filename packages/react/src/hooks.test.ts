@@ -213,17 +213,20 @@ describe('useChatSession over the real useChat', () => {
     await send('fail');
     await page.locator('prompt-queue', { hasText: 'fail' }).waitFor();
     expect(bodies).to.have.length(2);
+    await send('Behind');
     await page.evaluate(() => app.session.stop());
     await page.getByText('No luck').first().waitFor();
     await page.getByText('[interrupted]').waitFor();
+    await page.getByText('The queue is paused.').waitFor();
     await press('Retry');
     await see('Reply 4');
+    await see('Reply 5');
     await idle();
     await page.evaluate(() => {
       const replaces = app.chat.messages[0].id;
       return app.session.send({ text: 'Edited', replaces });
     });
-    await see('Reply 5');
+    await see('Reply 6');
     expect(await page.evaluate(() => app.chat.messages.length)).to.equal(2);
     expect(errors).to.deep.equal([]);
   });

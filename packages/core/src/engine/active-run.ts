@@ -122,7 +122,11 @@ export class ActiveRun {
     const ending = this.#isRejoining
       ? { outcome: 'interrupted' as const, crashed: true }
       : { outcome, error };
-    this.#setting.log.publish(defined({ type: 'run.ended', runId: this.id, ...ending }));
+    const { log } = this.#setting;
+    // What waits would most likely fail too, and may count on the reply that never came.
+    if (ending.outcome === 'failed' && log.conversation.queue.length > 0)
+      log.publish({ type: 'queue.paused', paused: true });
+    log.publish(defined({ type: 'run.ended', runId: this.id, ...ending }));
     const name = outcome === 'interrupted' ? 'AbortError' : 'RunEnded';
     const reason = new DOMException('The run has ended.', name);
     this.#abort.abort(reason);
@@ -248,8 +252,8 @@ export class ActiveRun {
       const { queue, asks, live } = conversation;
       // An edit starts another branch, and a message that cuts in would end an open call.
       const prompt = queue.find(
-        ({ id, steer, replaces }) =>
-          steer && replaces === undefined && !findMessage(conversation, id),
+        ({ id, steer, held, replaces }) =>
+          steer && !held && replaces === undefined && !findMessage(conversation, id),
       );
       const isInStep =
         asks.length > 0 || live?.parts.some((part) => part.type === 'tool' && isOpenTool(part));

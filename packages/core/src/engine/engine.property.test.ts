@@ -58,6 +58,8 @@ async function play(actions) {
     if (what === 'ask') void run?.context.ask({ id: `q${index}`, kind: 'approval', callId: 'a' });
     if (waits) await settle();
   }
+  await settle();
+  await engine.dispatch({ type: 'queue.resume' });
   while (engine.conversation.run) await engine.dispatch({ type: 'stop' });
   return { log, sent, runs, conversation: engine.conversation };
 }

@@ -65,6 +65,67 @@ describe('the turn engine', () => {
     ]);
   });
 
+  it('keeps back a held message, and those behind it, until it is edited or let go', async () => {
+    const { engine, runs, send, finish } = setUp();
+    const files = [{ url: 'data:,a', mediaType: 'text/plain' }];
+    await send('one');
+    await send('two', { files, steer: true });
+    await send('three');
+    await engine.dispatch({ type: 'queue.hold', promptId: 'two', held: true });
+    await engine.dispatch({ type: 'queue.hold', promptId: 'three', held: true });
+    expect(runs[0]!.context.takeSteering!()).to.deep.equal([]);
+    await finish('1');
+    expect(engine.conversation.run).to.equal(null);
+    await engine.dispatch({ type: 'queue.edit', promptId: 'two', text: 'TWO', files: [] });
+    expect(engine.conversation.messages.at(-1)!.parts).to.deep.equal([
+      { type: 'text', id: '0', text: 'TWO' },
+    ]);
+    await settle();
+    await finish('2');
+    expect(engine.conversation.queue).to.have.length(1);
+    await engine.dispatch({ type: 'queue.resume' });
+    expect(engine.conversation.queue).to.deep.equal([]);
+  });
+
+  it('pauses the queue when a run fails, until another try goes well', async () => {
+    const { engine, runs, send, finish, last } = setUp();
+    await send('one');
+    await send('two');
+    for (const retry of [
+      () => engine.dispatch({ type: 'regenerate' }).then(settle),
+      () => send('ONE', { replaces: 'one' }),
+    ]) {
+      runs.at(-1)!.output.error(new Error('Overloaded'));
+      expect(engine.conversation).to.include({ run: null, queuePaused: true });
+      await retry();
+    }
+    await finish('1');
+    expect(textOf(last())).to.equal('two');
+  });
+
+  it('returns to the versions that were last shown below the one that is selected', async () => {
+    const { engine, send, finish, last } = setUp();
+    const select = (messageId) => engine.dispatch({ type: 'branch.select', messageId });
+    for (const [text, replaces] of [['a'], ['b1'], ['b2', 'b1'], ['b3', 'b1']]) {
+      await send(text!, { replaces });
+      await finish(`${text} answered`);
+    }
+    await select('b2');
+    await send('A', { replaces: 'a' });
+    await finish('A answered');
+    await select('a');
+    expect(textOf(last())).to.equal('b2 answered');
+  });
+
+  it('makes a title one line, and keeps the old one for a blank one', async () => {
+    const { engine } = setUp();
+    const rename = (title) => engine.dispatch({ type: 'session.update', info: { title } });
+    await rename(' Tax\r\n return ');
+    await rename(' \u200b\u3000');
+    expect((await refusal(rename('x'.repeat(600)))).message).to.include('at most 500 characters');
+    expect(engine.conversation.info.title).to.equal('Tax return');
+  });
+
   it('on Stop aborts, keeps the partial output, ignores the rest and goes on', async () => {
     const { engine, runs, send } = setUp();
     await send('one');

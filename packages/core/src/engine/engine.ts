@@ -16,7 +16,7 @@ import type {
 } from '../model/host.js';
 import { limits } from '../model/limits.js';
 import { noOffer, type PageOffer } from '../model/page.js';
-import { findMessage } from '../reduce/branches.js';
+import { findMessage, lastShownBelow } from '../reduce/branches.js';
 import { reduceConversation } from '../reduce/conversation.js';
 import { defined, put } from '../reduce/objects.js';
 import { checkPrompt, parseCommand } from '../schema/parse-command.js';
@@ -141,26 +141,27 @@ class TurnEngine implements Engine {
       case 'resume':
         if (!this.#run) this.#start({ trigger: 'resume' });
         return;
+      case 'queue.hold':
+        this.#changeQueued(command.promptId, { held: command.held || undefined });
+        return this.#sendNext();
       case 'queue.edit': {
-        const prompt = { ...this.#queued(command.promptId), text: command.text };
-        checkPrompt(prompt);
-        return this.publish({ type: 'queue.put', prompt });
+        const { promptId, text, files } = command;
+        this.#changeQueued(promptId, { text, held: undefined, ...(files && { files }) });
+        return this.#sendNext();
       }
       case 'queue.remove':
         this.publish({ type: 'queue.removed', promptId: this.#queued(command.promptId).id });
-        if (this.conversation.queue.length === 0) this.#resumeQueue();
-        return;
+        if (this.conversation.queue.length === 0) this.#unpause();
+        return this.#sendNext();
       case 'queue.steer':
-        return this.publish({
-          type: 'queue.put',
-          prompt: { ...this.#queued(command.promptId), steer: true },
-        });
+        return this.#changeQueued(command.promptId, { steer: true });
       case 'queue.resume':
-        return this.#resumeQueue();
+        for (const { id, held } of this.conversation.queue)
+          if (held) this.#changeQueued(id, { held: undefined });
+        this.#unpause();
+        return this.#sendNext();
       case 'branch.select':
-        this.#requireIdle();
-        this.#requireMessage(command.messageId);
-        return this.publish({ type: 'branch.selected', messageId: command.messageId });
+        return this.#selectBranch(command.messageId);
       case 'session.update':
         return this.publish({ type: 'session.updated', info: command.info });
       case 'state.set': {
@@ -206,8 +207,26 @@ class TurnEngine implements Engine {
         `At most ${limits.queueLength} messages can wait in the queue.`,
       );
     }
-    if (this.#run || conversation.queue.length > 0) this.publish({ type: 'queue.put', prompt });
+    // An edit is another try at what came before the queue, so it does not wait behind that.
+    const isBehindOthers = conversation.queue.length > 0 && prompt.replaces === undefined;
+    if (this.#run || isBehindOthers) this.publish({ type: 'queue.put', prompt });
     else this.#start({ trigger: 'send' }, prompt);
+  }
+
+  #changeQueued(promptId: string, changes: Partial<Prompt>): void {
+    const prompt = defined({ ...this.#queued(promptId), ...changes });
+    checkPrompt(prompt);
+    this.publish({ type: 'queue.put', prompt });
+  }
+
+  /** The event names the branch's end, so that every client and every stored log shows the same one. */
+  #selectBranch(id: string): void {
+    this.#requireIdle();
+    this.#requireMessage(id);
+    const { conversation } = this;
+    const isShown = conversation.messages.some((message) => message.id === id);
+    const messageId = isShown ? id : lastShownBelow(conversation, id);
+    this.publish({ type: 'branch.selected', messageId });
   }
 
   #choose(settingId: string, value: string): void {
@@ -225,13 +244,12 @@ class TurnEngine implements Engine {
 
   #sendNext(): void {
     const { queue, queuePaused } = this.conversation;
-    if (this.#run || this.#isClosed || queuePaused || !queue[0]) return;
+    if (this.#run || this.#isClosed || queuePaused || !queue[0] || queue[0].held) return;
     this.#start({ trigger: 'send' }, queue[0]);
   }
 
-  #resumeQueue(): void {
+  #unpause(): void {
     if (this.conversation.queuePaused) this.publish({ type: 'queue.paused', paused: false });
-    this.#sendNext();
   }
 
   #regenerate(messageId: string | undefined): void {
@@ -252,6 +270,8 @@ class TurnEngine implements Engine {
     prompt?: Prompt,
     parentId?: string | null,
   ): void {
+    // The user is trying again. If that fails too, the queue pauses again.
+    if (cause.trigger !== 'resume') this.#unpause();
     const runId = createId();
     const opening: AgentEvent[] = [defined({ type: 'run.started', runId, parentId })];
     if (prompt) {

@@ -107,6 +107,7 @@ describe('steering', () => {
           const done = actions[move]();
           if (move === 'wait') await done;
         }
+        await engine.dispatch({ type: 'queue.resume' });
         while (engine.conversation.run) await engine.dispatch({ type: 'stop' });
 
         // A prompt that starts a run is added outside any run.

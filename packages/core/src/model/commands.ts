@@ -1,6 +1,7 @@
 import type { Answer } from './asks.js';
 import type { Feedback, Prompt, SessionInfo } from './conversation.js';
 import type { PageOffer } from './page.js';
+import type { Attachment } from './parts.js';
 import type { PatchCommand } from './patches.js';
 
 /** What a view can ask of a host. Plain JSON. One that can lead to a request may carry `page`. */
@@ -15,10 +16,14 @@ export type Command =
   | { type: 'regenerate'; messageId?: string; page?: PageOffer }
   /** Starts a run with no new prompt, to rejoin one that a backend is still streaming. */
   | { type: 'resume' }
-  | { type: 'queue.edit'; promptId: string; text: string }
+  /** Keeps a queued prompt back, as while it is being edited, or lets it go. */
+  | { type: 'queue.hold'; promptId: string; held: boolean }
+  /** Also ends a hold. Without `files`, the prompt keeps those that it has. */
+  | { type: 'queue.edit'; promptId: string; text: string; files?: readonly Attachment[] }
   | { type: 'queue.remove'; promptId: string }
   /** Offers a queued prompt to the run that is going, as `steer` on a prompt does. */
   | { type: 'queue.steer'; promptId: string }
+  /** Ends a pause, and every hold. */
   | { type: 'queue.resume'; page?: PageOffer }
   | { type: 'branch.select'; messageId: string }
   /** Starts no run. A null rating takes the feedback back. */

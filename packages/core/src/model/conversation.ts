@@ -73,6 +73,8 @@ export interface Prompt {
   readonly replaces?: string;
   /** During a run, offers it to the runner at its next step. Until it is taken, it is queued. */
   readonly steer?: boolean;
+  /** In the queue: it waits, and so do those behind it, as while it is being edited. */
+  readonly held?: boolean;
   /** Any JSON of the application's own, such as `mentions`. It is kept on the message. */
   readonly metadata?: Metadata;
 }

@@ -9,8 +9,10 @@ export interface SessionSummary {
   readonly agent?: string;
   readonly createdAt: number;
   readonly updatedAt: number;
-  /** `waiting` is a run that needs the user's answer. */
+  /** `waiting` is a session that needs the user, for an answer or to review a patch. */
   readonly activity: 'idle' | 'running' | 'waiting';
+  /** A patch awaits review apart from any run, so the session waits even while no host has it open. */
+  readonly hasPendingPatch?: boolean;
   readonly loop?: Loop;
 }
 
@@ -25,6 +27,8 @@ export interface SessionQuery {
   readonly search?: string;
   /** True lists only loops; false leaves them out. */
   readonly loops?: boolean;
+  /** True asks for those that need the user. Others may be listed with them, so go by `activity`. */
+  readonly waiting?: boolean;
   readonly limit?: number;
   readonly offset?: number;
 }

@@ -23,6 +23,11 @@ export interface Capabilities {
   /** Regenerating, editing a sent message, and switching between versions. */
   readonly branches?: boolean;
   readonly attachments?: boolean;
+  /**
+   * The media types of the attachments that it can read, such as `image/png` or `image/*`.
+   * `text/*` stands for any file whose content is text. Without this, it takes any kind.
+   */
+  readonly fileTypes?: readonly string[];
   /** Applying and undoing patches. */
   readonly patches?: boolean;
   /** Giving a queued prompt to the running agent. An engine turns it on once a runner looks for one. */

@@ -74,6 +74,18 @@ export function selectBranch(conversation: Conversation, messageId: string): Con
   return showOnly(conversation, [...path]);
 }
 
+/** The end of the branch through a message, by way of the versions that were last shown below it. */
+export function lastShownBelow({ shelved }: Conversation, messageId: string): string {
+  // What leaves the view goes to the end of the shelf, so each parent's last child there was its latest.
+  const lastChild = new Map(shelved.map(({ parentId, id }) => [parentId, id]));
+  let end = messageId;
+  for (let child = lastChild.get(end); child !== undefined; child = lastChild.get(end)) {
+    lastChild.delete(end);
+    end = child;
+  }
+  return end;
+}
+
 export function prependPage(
   conversation: Conversation,
   page: EventOf<'history.page'>,

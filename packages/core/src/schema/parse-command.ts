@@ -16,6 +16,14 @@ import {
 
 const label = v.pipe(text, v.maxLength(500));
 const maybeLabel = v.optional(label);
+/** One line. A title of nothing but blanks counts as none given, while an empty one clears it. */
+const title = v.pipe(
+  text,
+  v.maxLength(500, 'A title can have at most 500 characters.'),
+  v.transform((given) =>
+    /^[\s\p{DI}]+$/u.test(given) ? undefined : given.trim().replace(/\s+/g, ' '),
+  ),
+);
 const wholeNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 const page = v.optional(
@@ -34,7 +42,8 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.picklist(['ask.claim', 'ask.release']), askId: text, by: text }),
   v.object({ type: v.literal('regenerate'), messageId: maybeText, page }),
   v.object({ type: v.literal('resume') }),
-  v.object({ type: v.literal('queue.edit'), promptId: text, text }),
+  v.object({ type: v.literal('queue.hold'), promptId: text, held: v.boolean() }),
+  v.object({ type: v.literal('queue.edit'), promptId: text, text, files: prompt.entries.files }),
   v.object({ type: v.picklist(['queue.remove', 'queue.steer']), promptId: text }),
   v.object({ type: v.literal('queue.resume'), page }),
   v.object({ type: v.literal('branch.select'), messageId: text }),
@@ -47,7 +56,7 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('history.load'), before: text }),
   v.object({
     type: v.literal('session.update'),
-    info: v.object({ title: maybeLabel, agent: maybeLabel, model: maybeLabel }),
+    info: v.object({ title: v.optional(title), agent: maybeLabel, model: maybeLabel }),
   }),
   v.object({
     type: v.literal('state.set'),

@@ -33,6 +33,7 @@ export const prompt = v.object({
   files: v.optional(v.array(v.object(attachment))),
   replaces: maybeText,
   steer: maybeFlag,
+  held: maybeFlag,
   metadata: v.optional(v.record(text, v.unknown())),
 });
 

@@ -79,9 +79,10 @@ it('socketHost delivers each command or fails its run, wherever its socket dies'
           await session
             .answer(asks[0].id, { approved: true })
             .catch(({ code }) => expect(code).to.equal('offline'));
-        } else if (textOf(live) && textOf(messages.at(-1)).startsWith('stop')) await session.stop();
+        } else if (textOf(live) && textOf(messages.at(-1)).startsWith('stop')) void session.stop();
         await tick();
         test.mock.timers.tick(250);
+        await session.dispatch({ type: 'queue.resume' });
       }
       session.close();
 

@@ -76,6 +76,23 @@ describe('socketHost', () => {
     expect((await chat.ended()).text).to.equal('Next');
   });
 
+  it('stays stopping while the daemon cannot be reached', async (test) => {
+    const chat = await connect(test, { resumes: true });
+    await chat.session.send('Hi');
+    await chat.got(1);
+    const offline = new Promise((resolve) =>
+      chat.session.subscribe(({ connection }) => connection === 'offline' && resolve(null)),
+    );
+    chat.drop();
+    await offline;
+    const stopped = chat.session.stop();
+    expect(chat.session.state.stopping).to.equal(true);
+    expect(chat.session.state.conversation.run).not.to.equal(null);
+    await stopped;
+    await chat.got(2);
+    expect(chat.received[1]).to.deep.equal({ stop: null });
+  });
+
   it('shows a run that the daemon began by itself', async (test) => {
     const chat = await connect(test);
     chat.event('run.started', 'r1');

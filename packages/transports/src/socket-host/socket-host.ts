@@ -75,6 +75,10 @@ class SocketHost implements Host {
     if (command.type === 'answer' && !this.#connection.isOnline) {
       throw new CommandError('offline', 'The answer cannot be sent until the connection is back.');
     }
+    // The daemon's run goes on until the stop can reach it, so it must not look stopped here.
+    if (command.type === 'stop' && this.#runs.current && !this.#connection.isOnline) {
+      await this.#connection.deliver((id) => this.#connection.acknowledge(id));
+    }
     await this.#engine.dispatch(command);
   }
 
