@@ -142,6 +142,8 @@ export interface SessionInfo {
   readonly commands?: readonly { readonly name: string; readonly description?: string }[];
   /** How full the model's context is, in tokens. */
   readonly context?: { readonly used: number; readonly size: number };
+  /** Who has spoken to the agent here, sorted. Only a host that tells its users apart gives it. */
+  readonly users?: readonly string[];
   /** Patches are applied without review. */
   readonly allowAllPatches?: boolean;
   /** State that the backend shares with the page, which changes it with `setState`. */
