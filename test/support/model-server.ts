@@ -21,11 +21,19 @@ export interface Reply {
 const pieces = (text = '') => text.match(/[^]{1,8}/gu) ?? [];
 const inputText = (input: unknown) => (typeof input === 'string' ? input : JSON.stringify(input));
 let callCount = 0;
+let messageCount = 0;
 
 function* anthropicStream({ thinking, text, calls = [], hang }: Reply) {
   yield {
     type: 'message_start',
-    message: { id: 'msg', model: 'test-model', usage: { input_tokens: 1000 } },
+    message: {
+      id: `msg_${++messageCount}`,
+      type: 'message',
+      role: 'assistant',
+      model: 'test-model',
+      content: [],
+      usage: { input_tokens: 1000 },
+    },
   };
   const blocks = [];
   if (thinking) {
@@ -104,7 +112,7 @@ export async function startModelServer(...replies: Reply[]) {
     response.on('close', () => (record.isOpen = false));
     model.requests.push(record);
 
-    const isAnthropic = request.url === '/v1/messages';
+    const isAnthropic = request.url!.split('?')[0] === '/v1/messages';
     const isKnown = isAnthropic || request.url === '/v1/chat/completions';
     const objection = isKnown
       ? (isAnthropic ? anthropicObjection : chatObjection)(body, model.checksSignatures)

@@ -22,7 +22,9 @@ const tests: Record<MoreName, Test> = {
     ((event === 'stream_start' || event === 'text') && data.stream_id !== undefined),
   acp: (data) =>
     data.jsonrpc === '2.0' || typeof object(data.update ?? data).sessionUpdate === 'string',
-  pi: (data) => hasType(data, /^(agent_start|turn_start|message_update|tool_execution_\w+)$/),
+  pi: (data) =>
+    hasType(data, /^(agent_start|turn_start|message_update|tool_execution_\w+)$/) ||
+    (data.type === 'session' && data.version !== undefined && data.cwd !== undefined),
   'claude-code': ({ type, subtype, event, message, session_id }) =>
     (type === 'stream_event' && event !== undefined) ||
     (type === 'assistant' && object(message).role === 'assistant') ||

@@ -1,15 +1,33 @@
+import type { Usage } from '#core';
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { compact, number, object, objects, string, type Fields } from '../../json.js';
+import { compact, number, object, objects, string, sum, type Fields } from '../../json.js';
 import { finishReasonOf, readBlocks, usageOf } from '../anthropic/blocks.js';
 import { AnthropicDecoder } from '../anthropic/format.js';
-import { compactionNotice, planEntriesOf, warning } from '../common-events.js';
+import { compactionNotice, planEntriesOf, toolEnd, warning } from '../common-events.js';
 
 interface Agent {
   readonly output: Output;
   readonly stream: AnthropicDecoder;
   messageId?: unknown;
+}
+
+const costOf = (dollars: unknown): Usage['cost'] =>
+  typeof dollars === 'number' ? { amount: dollars, currency: 'USD' } : undefined;
+
+/** A result's own `usage` leaves out sub-agents, and its total cost repeats that of earlier results. */
+function usagesOf({ usage, total_cost_usd, model_usage_since_last_result }: Fields): Usage[] {
+  if (!model_usage_since_last_result)
+    return [{ ...usageOf(object(usage)), cost: costOf(total_cost_usd) }];
+  return objects(Object.values(model_usage_since_last_result)).map((model) => ({
+    inputTokens: sum(model.inputTokens, model.cacheReadInputTokens, model.cacheCreationInputTokens),
+    cachedInputTokens: number(model.cacheReadInputTokens),
+    cacheWriteTokens: number(model.cacheCreationInputTokens) || undefined,
+    outputTokens: number(model.outputTokens),
+    reasoningTokens: number(model.thinkingTokens),
+    cost: costOf(model.costUSD),
+  }));
 }
 
 class ClaudeCodeDecoder implements Decoder {
@@ -19,6 +37,9 @@ class ClaudeCodeDecoder implements Decoder {
   /** Messages that came as deltas, and come again as whole blocks. */
   readonly #streamed = new Set<unknown>();
   readonly #asks = new Set<unknown>();
+  readonly #denied = new Set<unknown>();
+  /** The calls whose sub-agents go on in the background, each with the output that it is in. */
+  readonly #inBackground = new Map<unknown, Output>();
   #hasReplied = false;
 
   constructor(output: Output) {
@@ -34,11 +55,11 @@ class ClaudeCodeDecoder implements Decoder {
         // With `error`, the text is the error's, which the result repeats.
         if (!line.error) this.#readReply(message, this.#agentOf(line));
         return true;
-      case 'user': {
-        const results = objects(message.content).filter(({ type }) => type === 'tool_result');
-        readBlocks(results, this.#agentOf(line).output);
+      case 'user':
+        for (const block of objects(message.content)) {
+          if (block.type === 'tool_result') this.#readResult(block, line);
+        }
         return true;
-      }
       case 'result':
         this.#finish(line);
         return true;
@@ -92,10 +113,37 @@ class ClaudeCodeDecoder implements Decoder {
     }
   }
 
-  #readSystem({ subtype, model }: Fields): void {
-    if (subtype === 'init') this.#output.emit({ type: 'message.update', model: string(model) });
-    if (subtype === 'compact_boundary') this.#output.emit(compactionNotice());
-    if (subtype === 'api_retry') this.#output.emit(warning('Retrying the request.', 'retry'));
+  #readResult(block: Fields, line: Fields): void {
+    const { output } = this.#agentOf(line);
+    const callId = String(block.tool_use_id);
+    const { status, agentId, content } = object(line.tool_use_result);
+    if (status === 'async_launched') this.#inBackground.set(callId, output);
+    else if (this.#denied.delete(callId))
+      output.emit({ ...toolEnd(callId, block.content, true), state: 'denied' });
+    // In the block, a sub-agent's report is wrapped in instructions for the model.
+    else readBlocks([agentId && content ? { ...block, content } : block], output);
+  }
+
+  #readSystem(line: Fields): void {
+    const output = this.#output;
+    const callId = String(line.tool_use_id);
+    switch (line.subtype) {
+      case 'init':
+        return output.emit({ type: 'message.update', model: string(line.model) });
+      case 'compact_boundary':
+        return output.emit(compactionNotice());
+      case 'api_retry':
+        return output.emit(warning('Retrying the request.', 'retry'));
+      case 'model_fallback':
+        return output.emit(warning(string(line.content) ?? 'Another model took over.'));
+      case 'permission_denied':
+        return void this.#denied.add(callId);
+      case 'task_notification':
+        this.#inBackground
+          .get(callId)
+          ?.emit(toolEnd(callId, line.summary, line.status !== 'completed'));
+        this.#inBackground.delete(callId);
+    }
   }
 
   #ask(id: unknown, { subtype, tool_name, input, tool_use_id }: Fields): void {
@@ -118,12 +166,10 @@ class ClaudeCodeDecoder implements Decoder {
     const output = this.#output;
     const subtype = string(result.subtype) ?? 'success';
     const hasFailed = result.is_error === true || subtype !== 'success';
-    const amount = number(result.total_cost_usd);
     if (!this.#hasReplied && !hasFailed) output.delta('text', result.result);
-    const cost = amount === undefined ? undefined : { amount, currency: 'USD' };
-    output.usage({ ...usageOf(object(result.usage)), cost });
+    for (const usage of usagesOf(result)) output.usage(usage);
     output.endMessage(finishReasonOf(result.stop_reason));
-    output.reach('over');
+    output.reach(this.#inBackground.size > 0 ? 'whole' : 'over');
     if (!hasFailed) return;
     const fallback = `Claude Code stopped: ${subtype.replace(/^error_/, '').replaceAll('_', ' ')}.`;
     const { message } = errorOf({ errors: result.errors, detail: result.result }, fallback);

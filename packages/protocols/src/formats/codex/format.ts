@@ -62,6 +62,7 @@ class CodexDecoder implements Decoder {
         output.usage({
           inputTokens: number(usage.input_tokens),
           cachedInputTokens: number(usage.cached_input_tokens),
+          cacheWriteTokens: number(usage.cache_write_input_tokens) || undefined,
           outputTokens: number(usage.output_tokens),
           reasoningTokens: number(usage.reasoning_output_tokens),
         });

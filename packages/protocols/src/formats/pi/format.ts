@@ -1,9 +1,18 @@
-import type { FinishReason } from '#core';
+import type { FinishReason, RunError } from '#core';
 import { errorOf } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
-import { lookUp, number, object, objects, string, sum, type Fields } from '../../json.js';
-import { toolEnd, unwrapText } from '../common-events.js';
+import {
+  lookUp,
+  number,
+  object,
+  objects,
+  parseJson,
+  string,
+  sum,
+  type Fields,
+} from '../../json.js';
+import { compactionNotice, toolEnd, unwrapText, warning } from '../common-events.js';
 
 const finishReasons: Record<string, FinishReason> = {
   stop: 'stop',
@@ -13,6 +22,16 @@ const finishReasons: Record<string, FinishReason> = {
   tool_use: 'tool-calls',
   toolUse: 'tool-calls',
 };
+
+/** Events that change nothing on screen. Most are of the `pi` program, which wraps the library. */
+const quietTypes =
+  /^(turn_\w+|queue_update|entry_appended|compaction_start|auto_retry_end|summarization_retry_\w+|\w+_changed)$/;
+
+/** pi gives a provider's refusal as its status, and then its body. */
+function failureOf(text: unknown): RunError {
+  const body = /^\d{3}:? (\{.*)$/s.exec(string(text) ?? '')?.[1];
+  return errorOf((body && parseJson(body)) ?? text);
+}
 
 /** The content by position. Unlike `objects`, it keeps the places of tinyagent's nulls. */
 const blocksOf = (message: unknown): Fields[] => {
@@ -27,6 +46,10 @@ class PiDecoder implements Decoder {
   /** The blocks of the current message that have streamed, with a call's id. */
   readonly #streamed = new Map<number, string | undefined>();
   readonly #openCalls = new Set<string>();
+  /** The last model call's failure. It is the run's only if no other call follows. */
+  #failure: RunError | undefined;
+  /** The `pi` program may start the agent again, and says when it will not. */
+  #willSettle = false;
 
   constructor(output: Output) {
     this.#output = output;
@@ -40,7 +63,7 @@ class PiDecoder implements Decoder {
         this.#update(object(event.assistantMessageEvent ?? event.assistant_message_event), message);
         return true;
       case 'message_start':
-        if (isReply) this.#output.startMessage(message.model);
+        if (isReply) this.#startMessage(message);
         return true;
       case 'message_end':
         if (isReply) this.#endMessage(message);
@@ -55,11 +78,41 @@ class PiDecoder implements Decoder {
         this.#readFailure(
           objects(event.messages).findLast(({ role }) => role === 'assistant') ?? {},
         );
-        this.#output.reach('over');
+        if (event.willRetry) this.#output.reach('open');
+        else if (this.#willSettle) this.#output.reach('whole');
+        else this.#finish();
+        return true;
+      case 'session':
+        return (this.#willSettle = true);
+      case 'agent_settled':
+        this.#finish();
+        if (event.aborted) this.#output.interrupt();
+        return true;
+      case 'auto_retry_start':
+        this.#output.emit(warning('Retrying the request.', 'retry'));
+        return true;
+      case 'compaction_end':
+        if (event.result) this.#output.emit(compactionNotice(object(event.result).summary));
         return true;
       default:
-        return /^(agent_start|turn_start|turn_end)$/.test(String(event.type));
+        return event.type === 'agent_start' || quietTypes.test(String(event.type));
     }
+  }
+
+  end(): void {
+    if (this.#failure) this.#output.fail(this.#failure);
+  }
+
+  #finish(): void {
+    this.end();
+    this.#output.reach('over');
+  }
+
+  #startMessage({ model }: Fields): void {
+    // What the failed call had written is written again.
+    if (this.#failure) this.#output.emit({ type: 'part.retract' });
+    this.#failure = undefined;
+    this.#output.startMessage(model);
   }
 
   #update(inner: Fields, message: Fields): void {
@@ -113,6 +166,7 @@ class PiDecoder implements Decoder {
     output.usage({
       inputTokens: sum(usage.input, cached, usage.cacheWrite ?? usage.cache_write),
       cachedInputTokens: number(cached),
+      cacheWriteTokens: number(usage.cacheWrite ?? usage.cache_write) || undefined,
       outputTokens: number(usage.output),
       cost: amount ? { amount, currency: 'USD' } : undefined,
     });
@@ -124,7 +178,7 @@ class PiDecoder implements Decoder {
     const reason = message.stopReason ?? message.stop_reason;
     if (reason === 'aborted') this.#output.interrupt();
     if (reason === 'error')
-      this.#output.fail(errorOf(message.errorMessage ?? message.error_message));
+      this.#failure = failureOf(message.errorMessage ?? message.error_message);
   }
 
   #execute(event: Fields): void {
@@ -146,7 +200,7 @@ class PiDecoder implements Decoder {
   }
 }
 
-/** The events of pi-agent-core and of tinyagent. */
+/** The events of `pi --mode json`, of pi-agent-core and of tinyagent. */
 export const pi = {
   name: 'pi',
   createDecoder: (output): Decoder => new PiDecoder(output),
