@@ -80,7 +80,7 @@ describe('a provider on the command line', { concurrency: 2 }, () => {
     expect((await say('Go')).error.message).to.match(/^Time ran out.*--timeout/);
     expect(server.requests[0].body.model).to.equal('large');
     server.close();
-    expect((await say('Go')).error.message).to.match(/ECONNREFUSED.*ollama serve/);
+    expect((await say('Go')).error.message).to.match(/connection was refused.*ollama serve/);
 
     const proxy = await serveOnLoopback();
     test.after(proxy.close);

@@ -21,6 +21,7 @@ describe('a passing failure', together, () => {
     })) {
       it(`is retried with a notice after ${name} from ${dialect}`, async (test) => {
         const reply = await (await openSession(test, dialect, [turn])).send('Go');
+        expect(noticesOf(reply, 'retry')[0].text).to.not.match(/[A-Z]{5}|_/);
         expect([
           textOf(reply),
           noticesOf(reply, 'retry').length,
@@ -185,7 +186,7 @@ describe('a proxy', together, () => {
     expect(tunnels).to.have.length(1);
     close();
     expect((await replyWith(test, { HTTP_PROXY: url })).error.message).to.match(
-      /^The proxy at .*ECONNREFUSED.*HTTP_PROXY/,
+      /^The proxy at .*connection was refused.*HTTP_PROXY/,
     );
   });
 });

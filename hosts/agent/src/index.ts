@@ -1,9 +1,11 @@
 // One agent, for `createSession({ runner })`.
 export { createAgent, type AgentOptions } from './runner/agent.js';
+export type { Budget } from './runner/budget.js';
 export { withCommandLines } from './runner/command-lines.js';
 export type { Prices } from './runner/prices.js';
 export type { News } from './runner/history.js';
 export { anthropicModel, openaiModel, openaiResponsesModel } from './models/client.js';
+export { connectionProblem } from './models/failures.js';
 export type { Cures, Model, ModelOptions, ModelRequest } from './models/model.js';
 export {
   providerModels,

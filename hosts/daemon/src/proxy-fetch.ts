@@ -2,6 +2,7 @@
 // after five minutes without headers, which a local model with a long prompt can exceed.
 import type * as Undici from 'undici';
 import { describeError } from '#core';
+import { connectionProblem } from '#agent';
 
 const proxyError = (message: string): Error => Object.assign(new Error(message), { code: 'proxy' });
 
@@ -33,7 +34,9 @@ function explain(thrown: unknown, target: URL, proxy: URL, variable: string): un
     };
     const proxyPort = Number(proxy.port || (proxy.protocol === 'https:' ? 443 : 80));
     if (port === proxyPort || hostname === proxy.hostname || code === 'UND_ERR_PRX_CONN')
-      return proxyError(`The proxy at ${proxy.host} could not be reached (${code}); ${cure}.`);
+      return proxyError(
+        `The proxy at ${proxy.host} could not be reached (${connectionProblem(code)}); ${cure}.`,
+      );
   }
   return thrown;
 }

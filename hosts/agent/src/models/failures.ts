@@ -43,11 +43,34 @@ export function retryDelay(failure: Failure, attempt: number): number | undefine
   return statedMs > longestWaitMs ? undefined : Math.max(0, statedMs);
 }
 
+const connectionProblems: readonly (readonly [RegExp, string])[] = [
+  [/ECONNREFUSED/, 'the connection was refused'],
+  [/ENOTFOUND|EAI_/, 'its name was not found'],
+  [/TIMEOUT|TIMEDOUT/, 'it did not answer in time'],
+  [/UNREACH|ENETDOWN|EHOSTDOWN/, 'the network has no way to it'],
+  [/ECONNRESET|ECONNABORTED|EPIPE|SOCKET|CLOSED/, 'the connection was closed'],
+  [/CERT_HAS_EXPIRED/, 'its certificate has expired'],
+  [/CERT|UNABLE_TO_VERIFY/, 'its certificate is not trusted'],
+  [/SSL|TLS|EPROTO/, 'no secure connection could be made'],
+  [/^HPE_/, 'its answer was not HTTP'],
+  [/INVALID_URL/, 'its address is not valid'],
+];
+
+/** Words for the system's code of a connection that failed, such as `ECONNRESET`. */
+export function connectionProblem(code: string | undefined): string {
+  const known = connectionProblems.find(([codes]) => codes.test(code ?? ''));
+  return known?.[1] ?? 'the connection failed';
+}
+
+/** Where there is no code, as in a browser, the reason is in words already. */
+const inWords = (reason = ''): string =>
+  /^[A-Z\d_]*$/.test(reason) ? connectionProblem(reason) : reason;
+
 export function retryNotice(failure: Failure, attempt: number, delay: number): string {
   const { status, code, reason, message } = failure;
   let what = `The model failed before it had answered (${inBrackets(message)})`;
   if (status) what = `The model answered ${status}`;
-  else if (code === 'network') what = `The model could not be reached (${reason})`;
+  else if (code === 'network') what = `The model could not be reached (${inWords(reason)})`;
   const seconds = Math.max(1, Math.round(delay / 1000));
   return `${what}. Trying again in ${seconds} s (${attempt + 1} of ${retriesFor(failure)}).`;
 }
@@ -86,7 +109,7 @@ export function explain(failure: Failure, url: string, options: ModelOptions): s
   const { host, pathname } = URL.canParse(url) ? new URL(url) : { host: url, pathname: '' };
   const said = `(${inBrackets(message)})`;
   if (code === 'network')
-    return `The model at ${host} could not be reached: ${reason}; ${cures.address}.`;
+    return `The model at ${host} could not be reached: ${inWords(reason)}; ${cures.address}.`;
   if (code === 'silence') {
     return `Time ran out: the model at ${host} sent nothing for ${timeoutMs / 1000} s; ${cures.timeout}.`;
   }

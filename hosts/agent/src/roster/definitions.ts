@@ -5,6 +5,7 @@ import { parseFile } from '../parse-file.js';
 const price = v.pipe(v.number(), v.minValue(0));
 const count = (least: number, most: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+const wholeLimit = v.optional(count(1, Number.MAX_SAFE_INTEGER));
 const lowerCase = v.pipe(v.string(), v.toLowerCase());
 
 const definition = v.strictObject({
@@ -29,6 +30,15 @@ const definition = v.strictObject({
     ),
   ),
   maxIterations: v.optional(count(1, 1000)),
+  budget: v.optional(
+    v.strictObject({
+      modelCalls: wholeLimit,
+      toolCalls: wholeLimit,
+      bytes: wholeLimit,
+      modelBytes: wholeLimit,
+      cost: v.optional(v.pipe(v.number(), v.gtValue(0))),
+    }),
+  ),
   contextTokens: v.optional(count(1000, 100_000_000)),
   prices: v.optional(
     v.strictObject({

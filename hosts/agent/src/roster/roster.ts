@@ -14,6 +14,7 @@ import {
 import { withReview, type ReviewingEngine, type Workspace } from '#patch';
 import type { EngineFactory, Store } from '#hub';
 import { createAgent } from '../runner/agent.js';
+import type { Budget } from '../runner/budget.js';
 import { withCommandLines } from '../runner/command-lines.js';
 import { blankOut, promptWithoutSecrets, withoutSecrets } from '../secrets.js';
 import type { News } from '../runner/history.js';
@@ -50,6 +51,8 @@ export interface RosterOptions {
   readonly beforeRun?: Runner;
   /** Keys to blank out of prompts and of what tools return, such as a file that holds one. */
   readonly secrets?: readonly string[];
+  /** The limits of each run, where the session's agent has none of its own. */
+  readonly budget?: Budget;
   /** What an empty session says and offers. */
   readonly welcome?: Pick<SessionInfo, 'greeting' | 'suggestions'>;
 }
@@ -155,6 +158,7 @@ export function createRoster(options: RosterOptions): Roster & {
       tools,
       secrets: secrets(),
       maxIterations: agent.maxIterations,
+      budget: { ...options.budget, ...agent.budget },
       contextTokens: agent.contextTokens,
       // The prices are those of the agent's own model.
       prices: modelName === agent.model ? agent.prices : undefined,

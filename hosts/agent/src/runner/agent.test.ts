@@ -218,7 +218,7 @@ describe('the agent', () => {
     const { server, send } = await setUp(test, openaiModel, []);
     server.close();
     expect((await send('Go')).error!.message).to.match(
-      /127\.0\.0\.1:\d+ could not be reached: ECONNREFUSED/,
+      /127\.0\.0\.1:\d+ could not be reached: the connection was refused/,
     );
   });
 

@@ -9,6 +9,7 @@ import {
   reduceConversation,
   type AgentEvent,
   type Conversation,
+  type EventOf,
   type Message,
   type RunContext,
   type RunRequest,
@@ -20,8 +21,10 @@ import type { Model, ModelError, ModelRequest } from '../models/model.js';
 import { meaningOf } from '../models/quirks.js';
 import { secretFilter, withoutSecrets, withoutWholeSecrets } from '../secrets.js';
 import { pageTools } from '../tools/page.js';
-import type { Tool } from '../tools/tool.js';
+import type { Tool, ToolContext } from '../tools/tool.js';
+import { BudgetSpent, counted, limitsOf, Meter, type Budget } from './budget.js';
 import { checkpoint, contextOf, estimateTokens, summaryRequest } from './compaction.js';
+import { isResumable, resumableMark, withRepliesJoined } from './continuation.js';
 import { digest, historyFor, pageNews, untold, type News, type StepMark } from './history.js';
 import { costOf, type Prices } from './prices.js';
 import {
@@ -45,8 +48,10 @@ export interface AgentOptions {
   /** Called before each model call. Each topic whose text has changed is added to the history. */
   readonly news?: () => News | Promise<News>;
   readonly tools?: readonly Tool[];
-  /** The most model calls in one run. 40 by default. */
+  /** The most model calls that this agent makes in one run, not counting sub-agents. 40 by default. */
   readonly maxIterations?: number;
+  /** What one run may spend, with its sub-agents. As a sub-agent, it spends from its caller's budget. */
+  readonly budget?: Budget;
   /** The context window. History is summarised at 80% of it. By default the model's, or 128,000. */
   readonly contextTokens?: number;
   readonly prices?: Prices;
@@ -54,14 +59,27 @@ export interface AgentOptions {
   readonly secrets?: readonly string[];
 }
 
+const usualIterations = 40;
+
 /** An agent as a runner: call the model, run its tools, and repeat until it has no more calls. */
 export function createAgent(options: AgentOptions): Runner {
-  return (request, context) =>
+  const limits = limitsOf(options.budget, options.maxIterations ?? usualIterations);
+  return (request, context: RunContext & Pick<ToolContext, 'meter'>) =>
     new Observable<AgentEvent>((subscriber) => {
-      new AgentRun(options, request, context, (event) => subscriber.next(event)).run().then(
-        () => subscriber.complete(),
-        (error: unknown) => subscriber.error(error),
-      );
+      const meter = context.meter ?? new Meter(limits);
+      const send = (event: AgentEvent): void => subscriber.next(event);
+      const agent = new AgentRun(options, request, { ...context, meter }, send);
+      agent
+        .run()
+        .catch((thrown: unknown) => {
+          // Only the agent that the user talks to ends with the offer to continue.
+          if (!(thrown instanceof BudgetSpent) || context.meter) throw thrown;
+          agent.endAtLimit(thrown.message);
+        })
+        .then(
+          () => subscriber.complete(),
+          (error: unknown) => subscriber.error(error),
+        );
     });
 }
 
@@ -123,7 +141,7 @@ class AgentRun {
   constructor(
     options: AgentOptions,
     request: RunRequest,
-    { signal, ask, recorded, report, takeSteering }: RunContext,
+    { signal, ask, recorded, report, takeSteering, meter }: RunContext & { meter: Meter },
     send: (event: AgentEvent) => void,
   ) {
     this.#options = options;
@@ -134,14 +152,16 @@ class AgentRun {
     this.#contextTokens = options.contextTokens ?? options.model.contextTokens ?? 128_000;
     // The page and the model get the same events, so what one does not see, neither does the other.
     const emit = secretFilter(this.#secrets, (event) => {
+      // A sub-agent has counted its own.
+      if (!('parentCallId' in event)) meter.countOutput(event);
       this.#unreduced.add(event);
       send(event);
     });
-    this.#scope = { signal, ask, recorded, report, emit };
+    this.#scope = { signal, ask, recorded, report, emit, meter };
   }
 
   async run(): Promise<void> {
-    const { maxIterations = 40 } = this.#options;
+    const { maxIterations = usualIterations } = this.#options;
     const { emit } = this.#scope;
     let followsTools = false;
     await this.#steer();
@@ -155,6 +175,7 @@ class AgentRun {
       const error = notRun[finishReason];
       if (error) return calls.forEach(({ callId }) => emit({ type: 'tool.end', callId, error }));
       const isPaused = native?.anthropic?.stopReason === 'pause_turn';
+      if (calls.length > 0 && !isResumable(this.#reply)) emit(resumableMark);
       await runTools(
         calls.filter(({ state }) => state === 'running'),
         this.#tools,
@@ -165,7 +186,13 @@ class AgentRun {
       if (calls.length === 0 && !isPaused && !isSteered) return;
       followsTools = !isSteered;
     }
-    const text = `Stopped at the limit of ${maxIterations} model calls. Send a message to go on.`;
+    this.endAtLimit(`Stopped at the limit of ${counted(maxIterations, 'model call')}.`);
+  }
+
+  endAtLimit(sentence: string): void {
+    const { emit } = this.#scope;
+    const text = `${sentence} Continue to go on from here.`;
+    emit(resumableMark);
     emit({ type: 'notice', level: 'warning', topic: 'iteration-limit', text });
   }
 
@@ -217,7 +244,7 @@ class AgentRun {
       ...(mending.forgot && { forgot: true }),
       ...(untold(context, facts) && { news: untold(context, facts) }),
     };
-    const request = { system, tools, messages: historyFor(context, mark) };
+    const request = { system, tools, messages: historyFor(withRepliesJoined(context), mark) };
     return { request, mark, files: sentFiles(all, context) };
   }
 
@@ -233,6 +260,7 @@ class AgentRun {
         try {
           return await this.#answer(draft, mending);
         } catch (thrown) {
+          if (thrown instanceof BudgetSpent) throw thrown;
           const error = modelError(thrown);
           // After its tools' results, a model may have nothing to add.
           if (error.code === 'empty' && followsTools) return;
@@ -249,13 +277,16 @@ class AgentRun {
   }
 
   async #answer({ request, mark }: Draft, mending: Mending): Promise<void> {
-    const { emit } = this.#scope;
+    const { emit, meter } = this.#scope;
     let usage: Usage = {};
     this.#isAnswering = false;
     const needsStep =
-      mark.news || mark.forgot || this.#reply.parts.some(({ type }) => type === 'step');
+      mark.news ||
+      mark.forgot ||
+      this.#history.at(-1)?.role === 'assistant' ||
+      this.#reply.parts.some(({ type }) => type === 'step');
     await this.#call(request, (event) => {
-      if (event.type === 'usage') usage = addUsage(usage, event);
+      if (event.type === 'usage') usage = addUsage(usage, this.#priced(event));
       if (this.#isAnswering || event.type === 'usage' || event.type === 'notice')
         return this.#show(event);
       this.#isAnswering = true;
@@ -266,6 +297,8 @@ class AgentRun {
       if (needsStep) emit({ type: 'message.start', native: { liveturn: mark } });
       this.#show(event);
     });
+    const warning = !usage.cost && meter.unpricedNotice();
+    if (warning) emit(warning);
     if (usage.inputTokens) this.#showContext(usage.inputTokens + (usage.outputTokens ?? 0));
   }
 
@@ -292,16 +325,21 @@ class AgentRun {
     this.#scope.emit({ type: 'session.updated', info: { context } });
   }
 
-  #show(event: AgentEvent): void {
+  #priced(usage: EventOf<'usage'>): EventOf<'usage'> {
     const { model, prices = model.prices } = this.#options;
+    return prices && !usage.cost ? { ...usage, cost: costOf(usage, prices) } : usage;
+  }
+
+  #show(event: AgentEvent): void {
     const { emit } = this.#scope;
     if (event.type === 'notice' && event.topic === 'truncation') {
       if (!this.#hasToldOfTruncation) emit(event);
       this.#hasToldOfTruncation = true;
-    } else if (event.type === 'usage' && prices && !event.cost) {
-      emit({ ...event, cost: costOf(event, prices) });
+    } else if (event.type === 'usage') {
+      emit(this.#priced(event));
     } else if (event.type === 'tool.start' && !event.providerExecuted) {
-      emit({ kind: this.#tools.find(({ name }) => name === event.name)?.kind, ...event });
+      const kind = this.#tools.find(({ name }) => name === event.name)?.kind;
+      emit({ kind, ...event, native: { ...event.native, liveturn: { begun: false } } });
     } else {
       emit(event);
     }
@@ -309,12 +347,16 @@ class AgentRun {
 
   /** One request. It rejects if that fails. */
   #call(request: ModelRequest, onEvent: (event: AgentEvent) => void): Promise<void> {
-    const { signal } = this.#scope;
+    const { signal, meter } = this.#scope;
     signal.throwIfAborted();
+    meter.beginModelCall();
     return defer(() => this.#options.model(request, this.#scope)).forEach((event) => {
       signal.throwIfAborted();
       if (event.type === 'run.started') return;
-      if (event.type !== 'run.ended') return onEvent(event);
+      if (event.type !== 'run.ended') {
+        meter.countReply(event);
+        return onEvent(event);
+      }
       if (event.outcome === 'done') return;
       throw Object.assign(new Error('The model stopped before it had finished.'), event.error);
     });

@@ -1,13 +1,15 @@
 import { createId, describeError, type ToolPart } from '#core';
 import { ToolDenied, type Tool, type ToolContext } from '../tools/tool.js';
+import { BudgetSpent, type Meter } from './budget.js';
 
-export type RunScope = Omit<ToolContext, 'callId' | 'print'>;
+export type RunScope = Omit<ToolContext, 'callId' | 'print' | 'begin'> & { readonly meter: Meter };
 
 const onlyLooks = (tool: Tool | undefined): boolean =>
   tool?.kind === 'read' || tool?.kind === 'search';
 
 async function perform(call: ToolPart, tools: readonly Tool[], scope: RunScope): Promise<unknown> {
   const { callId, name } = call;
+  scope.meter.check();
   const tool = tools.find((known) => known.name === name);
   if (!tool) {
     throw new Error(
@@ -24,11 +26,16 @@ async function perform(call: ToolPart, tools: readonly Tool[], scope: RunScope):
     editedInput = answer.output;
     if (editedInput !== undefined) input = await parse(editedInput);
   }
+  // After a crash, only a call that is stored as begun may have taken effect.
+  const begin = (): Promise<void> => {
+    scope.emit({ type: 'tool.update', callId, native: { liveturn: { begun: true } } });
+    return scope.recorded();
+  };
   // Looking changes nothing, so it need not wait for the store, nor stop when that fails.
-  if (!onlyLooks(tool)) await scope.recorded();
+  if (!onlyLooks(tool)) await (tool.beginsLater ? scope.recorded() : begin());
   scope.signal.throwIfAborted();
   const print = (delta: string): void => scope.emit({ type: 'tool.output', callId, delta });
-  const result = await tool.run(input, { ...scope, callId, print });
+  const result = await tool.run(input, { ...scope, callId, print, begin });
   // The call stays as the model wrote it, so the result has to say what ran in its place.
   return editedInput === undefined ? result : { inputAsEditedByUser: editedInput, result };
 }
@@ -45,6 +52,9 @@ async function runCall(call: ToolPart, tools: readonly Tool[], scope: RunScope):
     scope.signal.throwIfAborted();
     if (thrown instanceof ToolDenied) {
       return scope.emit({ ...end, state: 'denied', error: thrown.message || undefined });
+    }
+    if (thrown instanceof BudgetSpent) {
+      return scope.emit({ ...end, state: 'interrupted', error: thrown.message });
     }
     const { message, code } = describeError(thrown);
     scope.emit({ ...end, error: message });

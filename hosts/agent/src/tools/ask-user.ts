@@ -55,6 +55,7 @@ function schemaOf({
 export function askUserTool(): Tool {
   return defineTool(input, {
     name: 'ask_user',
+    beginsLater: true,
     description:
       'Asks the user a question and waits for the answer. Use it for what only they can know or decide.',
     async run({ question, fields: given }, { ask, callId }) {

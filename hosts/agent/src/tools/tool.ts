@@ -3,6 +3,7 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import * as v from 'valibot';
 import type { AgentEvent, RunContext, ToolKind } from '#core';
 import type { ToolDescription } from '../models/model.js';
+import type { Meter } from '../runner/budget.js';
 import { parametersOf, parseInput } from './schema.js';
 
 export interface ToolContext extends Omit<
@@ -14,12 +15,21 @@ export interface ToolContext extends Omit<
   print(text: string): void;
   /** Adds any event to the run, such as a plan. */
   emit(event: AgentEvent): void;
+  /** For a tool that `beginsLater`: records that it is about to act. */
+  begin?(): Promise<void>;
+  /** What the run has spent. An agent that is run with this context spends from the same budget. */
+  readonly meter?: Meter;
 }
 
 export interface Tool<Input = unknown> extends ToolDescription {
   /** Calls of the kinds `read`, `search` and `agent` run side by side; all others in turn. */
   readonly kind?: ToolKind;
   readonly needsApproval?: boolean;
+  /**
+   * It changes nothing until its approval is given or it has awaited `context.begin()`. A crash
+   * before then leaves the call interrupted, and not with its outcome unknown.
+   */
+  readonly beginsLater?: boolean;
   /**
    * Checks the model's input before anything is asked or run. A promise is awaited, and what it
    * throws goes to the model.

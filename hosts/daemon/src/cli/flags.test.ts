@@ -28,7 +28,22 @@ describe('flags', () => {
     expect(keyOf('openai-responses', '--model=m')).to.equal('o');
   });
 
+  it("give a run's budget", () => {
+    const line =
+      '--max-model-calls 9 --max-tool-calls 8 --max-mb 7 --max-model-mb .5 --max-cost 2.5';
+    expect(parseFlags(line.split(' '), {}).budget).to.deep.equal({
+      modelCalls: 9,
+      toolCalls: 8,
+      bytes: 7e6,
+      modelBytes: 5e5,
+      cost: 2.5,
+    });
+  });
+
   const mistakes = {
+    '--max-cost 0': '--max-cost is a number',
+    '--max-tool-calls 1.5': 'a whole number',
+    '--max-mb 5 --acp x': '--max-mb does not apply',
     '--provider gemini': 'Set GEMINI_API_KEY',
     '--provider openai-responses --model m': 'Set OPENAI_API_KEY',
     '--provider ollama --timeout soon': '--timeout is a number',

@@ -1,7 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { providerNames, providerPresets, type Prices, type ProviderName } from '#agent';
+import {
+  providerNames,
+  providerPresets,
+  type Budget,
+  type Prices,
+  type ProviderName,
+} from '#agent';
 import { normalizeOrigin } from '../server/guard.js';
 
 export const usualPort = 4680;
@@ -34,6 +40,13 @@ Starts the daemon and prints the address to open. With no provider, a scripted d
   --acp "COMMAND"        front an Agent Client Protocol agent instead
   --workspace DIR        the folder that the agent works in (default: the current one)
   --allow-private-fetch  let the fetch tool reach private and local addresses
+
+  The budget of one run, with its sub-agents:
+  --max-model-calls N    (default: 400, or three times the agent's maxIterations if that is more)
+  --max-tool-calls N     (default: 5000)
+  --max-mb N             megabytes of all output, the results of tools included (default: 100)
+  --max-model-mb N       megabytes that models write (default: 10)
+  --max-cost N           in the currency of the prices (default: no limit)
 
   --data DIR             where sessions and the token are kept (default: ~/.liveturn)
   --redis URL            keep sessions in Redis, shared with other daemons
@@ -70,6 +83,7 @@ export interface Settings {
   readonly data: string;
   readonly workspace: string;
   readonly provider: Provider | undefined;
+  readonly budget: Budget;
   readonly agentsFile: string | undefined;
   readonly toolsFile: string | undefined;
   readonly mcpFile: string | undefined;
@@ -94,6 +108,11 @@ const options = {
   timeout: text,
   prices: text,
   quirks: text,
+  'max-model-calls': text,
+  'max-tool-calls': text,
+  'max-mb': text,
+  'max-model-mb': text,
+  'max-cost': text,
   agents: text,
   tools: text,
   mcp: text,
@@ -182,6 +201,28 @@ function providerOf(values: Values, env: NodeJS.ProcessEnv): Provider | undefine
   };
 }
 
+function budgetOf(values: Values): Budget {
+  function limit(
+    flag: keyof Values & `max-${string}`,
+    least: number,
+    unit = 1,
+  ): number | undefined {
+    const amount = numberOf(flag, values[flag], least, 1_000_000);
+    if (amount !== undefined && values.acp !== undefined)
+      throw new Error(`An ACP agent keeps its own limits, so --${flag} does not apply.`);
+    if (amount && least === 1 && !Number.isInteger(amount))
+      throw new Error(`--${flag} is a whole number, not "${values[flag]}".`);
+    return amount && amount * unit;
+  }
+  return {
+    modelCalls: limit('max-model-calls', 1),
+    toolCalls: limit('max-tool-calls', 1),
+    bytes: limit('max-mb', 0.001, 1e6),
+    modelBytes: limit('max-model-mb', 0.001, 1e6),
+    cost: limit('max-cost', 0.0001),
+  };
+}
+
 function portOf(port: string | undefined): number | undefined {
   if (port === undefined) return undefined;
   if (/^\d+$/.test(port) && Number(port) <= 65535) return Number(port);
@@ -217,6 +258,7 @@ export function parseFlags(args: string[], env: NodeJS.ProcessEnv): Settings | '
       data: path.resolve(values.data ?? path.join(os.homedir(), '.liveturn')),
       workspace: path.resolve(values.workspace ?? '.'),
       provider: providerOf(values, env),
+      budget: budgetOf(values),
       agentsFile: values.agents,
       toolsFile: values.tools,
       mcpFile: values.mcp,

@@ -134,6 +134,7 @@ export async function ownAgents(
   const mcp = mcpFile === undefined ? undefined : await openMcp(mcpFile, settings.workspace, keys);
   const roster = createRoster({
     agents,
+    budget: settings.budget,
     // Of two tools with one name the later wins, and that must not be a server's.
     tools: mcp ? [mcp.tools, ...tools] : tools,
     beforeRun: mcp?.beforeRun,

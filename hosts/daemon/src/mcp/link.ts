@@ -15,6 +15,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describeError } from '#core';
+import { connectionProblem } from '#agent';
 import { blankOut } from '#agent';
 import { killTree } from '../tools/process-tree.js';
 import type { ServerConfig } from './config.js';
@@ -189,7 +190,7 @@ export class Link {
       if (status === 401 || status === 403)
         return `refused us (${status}). Give it a valid token in its "headers".`;
       if (status) return `at ${host} answered with the status ${status}.`;
-      if (systemCode) return `could not be reached at ${host} (${systemCode}).`;
+      if (systemCode) return `could not be reached at ${host} (${connectionProblem(systemCode)}).`;
     } else if (systemCode) {
       if (!existsSync(endpoint.cwd)) return `cannot start: there is no folder ${endpoint.cwd}.`;
       const why = systemCode === 'ENOENT' ? 'was not found' : `failed with ${systemCode}`;

@@ -3,8 +3,8 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
 import * as v from 'valibot';
-import { textDecoderFor } from '#core';
-import { clip, defineTool, type Tool } from '#agent';
+import { describeError, textDecoderFor } from '#core';
+import { clip, connectionProblem, defineTool, type Tool } from '#agent';
 
 export interface FetchOptions {
   /** Asked about every IP address, at every redirect, before anything connects to it. */
@@ -98,8 +98,11 @@ export function fetchTool(options: FetchOptions): Tool {
       try {
         return await download(url, options, AbortSignal.any([signal, deadline]));
       } catch (cause) {
-        if (!deadline.aborted) throw cause;
-        throw new Error(`It took longer than the limit of ${timeoutMs / 1000} s.`, { cause });
+        if (deadline.aborted)
+          throw new Error(`It took longer than the limit of ${timeoutMs / 1000} s.`, { cause });
+        const { code } = describeError(cause);
+        if (!code) throw cause;
+        throw new Error(`It could not be fetched: ${connectionProblem(code)}.`, { cause });
       }
     },
   });
