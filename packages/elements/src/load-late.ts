@@ -44,24 +44,30 @@ function offerRetry(element: Element, retry: ImportDefinition): void {
   retryAfter(firstRetryMs);
 }
 
+/** The tags to look out for. They share one observer, as the page has one registry of tags. */
+const awaited = new Map<string, ImportDefinition>();
+const begun = new WeakSet<Element>();
+let observer: MutationObserver | undefined;
+
+function loadAwaitedIn(node: Node): void {
+  if (!(node instanceof Element)) return;
+  for (const element of [node, ...node.querySelectorAll(':not(:defined)')]) {
+    const load = awaited.get(element.localName);
+    if (!load || begun.has(element)) continue;
+    begun.add(element);
+    void loadDefinition(element, load);
+  }
+}
+
 /** Loads each of these tags when the page's own markup first has it. It sees into no shadow root. */
 export function loadWhenInPage(loaders: Readonly<Record<string, ImportDefinition>>): void {
   if (typeof MutationObserver === 'undefined') return;
-  const selector = `:is(${Object.keys(loaders).join()}):not(:defined)`;
-  const begun = new WeakSet<Element>();
-  function search(node: Node): void {
-    if (!(node instanceof Element)) return;
-    for (const element of [node, ...node.querySelectorAll(selector)]) {
-      const load = loaders[element.localName];
-      if (!load || !element.matches(selector) || begun.has(element)) continue;
-      begun.add(element);
-      void loadDefinition(element, load);
-    }
-  }
-  new MutationObserver((changes) => {
-    for (const { addedNodes } of changes) addedNodes.forEach(search);
-  }).observe(document, { childList: true, subtree: true });
-  search(document.documentElement);
+  for (const [tag, load] of Object.entries(loaders)) awaited.set(tag, load);
+  observer ??= new MutationObserver((changes) => {
+    for (const { addedNodes } of changes) addedNodes.forEach(loadAwaitedIn);
+  });
+  observer.observe(document, { childList: true, subtree: true });
+  loadAwaitedIn(document.documentElement);
 }
 
 class LoadLateDirective extends Directive {

@@ -86,6 +86,20 @@ describe('the released elements', () => {
     }
   });
 
+  it('work in a page that imported only an element that draws them', async (test) => {
+    const page = await open(test, '/blank');
+    for (const [imported, drawn] of [
+      ['agent-chat', 'tool-row'],
+      ['agent-chat', 'code-block'],
+      ['stream-message', 'diff-panel'],
+    ]) {
+      await page.reload();
+      await missingAfter(page, imported);
+      await page.evaluate((tag) => document.body.append(document.createElement(tag)), drawn);
+      await page.waitForFunction((tag) => document.querySelector(tag).shadowRoot, drawn);
+    }
+  });
+
   for (const [way, title] of [
     ['imported', 'from liveturn/define'],
     ['bundle', 'from dist/bundle'],

@@ -7,10 +7,10 @@ export function fenceTarget({ isDiff, replace }: FenceWanted, drawing: Drawing):
   const tag = isDiff ? 'diff-panel' : 'code-block';
   if (customElements.get(tag)) return isDiff ? diffPanelTarget(drawing) : codeBlockTarget(drawing);
   void customElements.whenDefined(tag).then(replace);
-  return standInTarget(tag, definitions[tag], drawing);
+  return standInTarget(tag, fenceElements[tag], drawing);
 }
 
-const definitions = {
+export const fenceElements = {
   'code-block': () => import('../code-block/define.js'),
   'diff-panel': () => import('../diff-panel/define.js'),
 };
