@@ -44,6 +44,8 @@ export type {
   ToolState,
 } from './model/parts.js';
 export type { Patch, PatchCommand } from './model/patches.js';
+export { parseReference } from './model/references.js';
+export type { ReadOptions, ReadStored, Reference } from './model/references.js';
 
 export { appendedText } from './reduce/appended-text.js';
 export { versionsOf } from './reduce/branches.js';
@@ -58,7 +60,7 @@ export { parseCommand } from './schema/parse-command.js';
 
 export { createEngine, type Engine, type EngineOptions } from './engine/engine.js';
 export { messageOf } from './engine/prompts.js';
-export type { Journal, StampedEvent } from './engine/log.js';
+export type { Journal, JournalFiles, StampedEvent } from './engine/log.js';
 
 export { paced, type PaceOptions } from './session/paced.js';
 export { createSession } from './session/session.js';
@@ -77,6 +79,7 @@ export type {
 export { textDecoderFor, textOfFile } from './bytes.js';
 export { describeError } from './errors.js';
 export { createId } from './ids.js';
+export { storedValueOf } from './stored-value.js';
 
 export { extendEngine } from './engine/extend-engine.js';
 export { JoinedEvents, isDelta, joinBursts } from './engine/join-deltas.js';

@@ -2,7 +2,12 @@ import { BehaviorSubject, Subject, type Observable } from 'rxjs';
 import { createId } from '../ids.js';
 import type { Answer, Ask } from '../model/asks.js';
 import { CommandError, type Command } from '../model/commands.js';
-import { emptyConversation, type Conversation, type Prompt } from '../model/conversation.js';
+import {
+  emptyConversation,
+  type Conversation,
+  type Message,
+  type Prompt,
+} from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
 import type {
   Capabilities,
@@ -16,10 +21,11 @@ import type {
 } from '../model/host.js';
 import { limits } from '../model/limits.js';
 import { noOffer, type PageOffer } from '../model/page.js';
+import type { Part } from '../model/parts.js';
 import { findMessage, lastShownBelow } from '../reduce/branches.js';
 import { reduceConversation } from '../reduce/conversation.js';
 import { defined, put } from '../reduce/objects.js';
-import { checkPrompt, parseCommand } from '../schema/parse-command.js';
+import { checkPrompt, checkQueue, parseCommand } from '../schema/parse-command.js';
 import { ActiveRun } from './active-run.js';
 import { Log, type Journal } from './log.js';
 import { mergeState } from './merge-state.js';
@@ -32,6 +38,8 @@ export interface EngineOptions<Run = Runner> {
   /** The state to start from, such as a reduced log. A run still open in it is ended as crashed. */
   readonly conversation?: Conversation;
   readonly journal?: Journal;
+  /** The parts of a history that the runner reads, if not all. A hub fetches the files of only those. */
+  readonly reads?: (messages: readonly Message[]) => readonly Part[];
   /** Overrides the defaults: everything but patches and steering. */
   readonly capabilities?: Capabilities;
   readonly prepareRequest?: PrepareRequest;
@@ -71,9 +79,10 @@ class TurnEngine implements Engine {
   #page = noOffer;
 
   constructor(options: EngineOptions<LiveRunner>) {
-    this.#options = options;
+    const { runner, reads, journal } = options;
+    this.#options = { ...options, runner: journal?.files?.serve(runner, reads) ?? runner };
     this.#sessionId = options.id ?? createId();
-    this.#log = new Log(options.conversation ?? emptyConversation, options.journal);
+    this.#log = new Log(options.conversation ?? emptyConversation, journal);
     this.events = this.#log.events;
     const defaults = { stop: true, queue: true, branches: true, attachments: true };
     const capabilities = { ...defaults, ...options.capabilities };
@@ -209,8 +218,12 @@ class TurnEngine implements Engine {
     }
     // An edit is another try at what came before the queue, so it does not wait behind that.
     const isBehindOthers = conversation.queue.length > 0 && prompt.replaces === undefined;
-    if (this.#run || isBehindOthers) this.publish({ type: 'queue.put', prompt });
-    else this.#start({ trigger: 'send' }, prompt);
+    if (this.#run || isBehindOthers) {
+      checkQueue([...conversation.queue, prompt]);
+      this.publish({ type: 'queue.put', prompt });
+    } else {
+      this.#start({ trigger: 'send' }, prompt);
+    }
   }
 
   #changeQueued(promptId: string, changes: Partial<Prompt>): void {

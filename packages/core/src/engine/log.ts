@@ -1,8 +1,10 @@
 import { Observable, Subject, filter } from 'rxjs';
 import { describeError } from '../errors.js';
 import { CommandError } from '../model/commands.js';
-import type { Conversation, Cursor } from '../model/conversation.js';
+import type { Conversation, Cursor, Message } from '../model/conversation.js';
 import type { AgentEvent } from '../model/events.js';
+import type { LiveRunner } from '../model/host.js';
+import type { Part } from '../model/parts.js';
 import { reduceConversation } from '../reduce/conversation.js';
 
 export type StampedEvent = AgentEvent & Cursor & { readonly time: number };
@@ -13,6 +15,15 @@ export interface Journal {
   append(event: StampedEvent): void;
   /** Resolves once all that was appended is durable. */
   flush(): Promise<void>;
+  readonly files?: JournalFiles;
+}
+
+/** Keeps large files and tool results apart from the events. */
+export interface JournalFiles {
+  /** The event with a reference in the place of each. `conversation` is the state before it. */
+  refer(event: AgentEvent, conversation: Conversation): AgentEvent;
+  /** The runner, given its history with the values put back: in all parts, or those that it `reads`. */
+  serve(runner: LiveRunner, reads?: (messages: readonly Message[]) => readonly Part[]): LiveRunner;
 }
 
 /** Stamps events, keeps the conversation that they add up to, and hands them on in order. */
@@ -46,7 +57,8 @@ export class Log {
 
   publish(...events: AgentEvent[]): void {
     const isDelivering = this.#undelivered.length > 0;
-    for (const event of events) {
+    for (const given of events) {
+      const event = this.#journal?.files?.refer(given, this.#conversation) ?? given;
       const stamp = { epoch: this.#epoch, seq: ++this.#seq, time: Date.now() };
       // Twice as fast as a spread that adds fields, and this runs for every delta.
       const stamped = Object.assign({}, event, stamp);

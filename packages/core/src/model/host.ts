@@ -4,6 +4,7 @@ import type { Command } from './commands.js';
 import type { Message, Prompt, SessionInfo } from './conversation.js';
 import type { AgentEvent } from './events.js';
 import type { ContextEntry, ToolDefinition } from './page.js';
+import type { ReadStored } from './references.js';
 
 /** Something that was wrong with a stream or a listener, and that did not end the run. */
 export interface Diagnostic {
@@ -40,6 +41,8 @@ export interface HostStatus {
   readonly capabilities: Capabilities;
   /** Something the user should know, such as why it is closed or that nothing is being saved. */
   readonly problem?: string;
+  /** A large prompt that is on its way, with the share that has gone, from 0 to 1. */
+  readonly upload?: { readonly promptId: string; readonly share: number };
 }
 
 /** One session, wherever it runs: events out, commands in. */
@@ -51,6 +54,8 @@ export interface Host {
   readonly diagnostics: Observable<Diagnostic>;
   /** Resolves once the command is accepted and recorded. A refusal is a `CommandError`. */
   dispatch(command: Command): Promise<void>;
+  /** A host whose events may carry references has this. */
+  readonly readStored?: ReadStored;
   /** Lets go of the session. A run that lives elsewhere, as in a daemon, goes on. */
   close(): void;
 }

@@ -5,6 +5,8 @@ export const limits = {
   /** All of a prompt's files together, as URLs: a little over 20 MiB of base64 content. */
   filesLength: 28_500_000,
   queueLength: 100,
+  /** All queued prompts together, with their files. Two of the largest fit. */
+  queueSize: 64_000_000,
   /** A prompt's metadata, the state that a page sets, and all that it provides and offers, each as JSON. */
   extrasLength: 1_000_000,
   commentLength: 10_000,

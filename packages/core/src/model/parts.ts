@@ -69,6 +69,8 @@ export interface ToolPart extends PartBase, Timed, ToolDetails {
   /** What the tool has printed so far. Only the end of a very long output is kept. */
   readonly liveOutput?: string;
   readonly output?: unknown;
+  /** References to those of the two that a hub keeps apart. The fields then hold only an excerpt. */
+  readonly stored?: { readonly output?: string; readonly liveOutput?: string };
   readonly error?: string;
   /** The host crashed while the tool ran, so it may or may not have taken effect. */
   readonly outcomeUnknown?: boolean;
@@ -104,7 +106,10 @@ export interface SourcePart extends PartBase, Source {
   readonly marks?: readonly SourceMark[];
 }
 
-/** A file or an image. Content that has no address of its own travels as a `data:` URL. */
+/**
+ * A file or an image. Content that has no address of its own travels as a `data:` URL, or from a
+ * hub as a `stored:` reference, to a client that has asked for those.
+ */
 export interface Attachment {
   readonly url: string;
   readonly mediaType: string;

@@ -4,6 +4,7 @@ import type { Prompt } from '../model/conversation.js';
 import { limits } from '../model/limits.js';
 import { patchCommandSchemas } from '../model/patches.js';
 import { isPlainJson } from '../model/plain-json.js';
+import { parseReference } from '../model/references.js';
 import {
   answer,
   describeIssue,
@@ -82,7 +83,26 @@ function checkLength(subject: string, value: unknown): void {
   throw new CommandError('limit', `${subject} can be at most ${limit} characters of JSON.`);
 }
 
-export function checkPrompt({ text, files = [], metadata }: Prompt): void {
+/** A file that is stored counts as what it stands for. */
+const filesLength = ({ files = [] }: Prompt): number =>
+  files.reduce((length, { url }) => length + (parseReference(url) ?? url).length, 0);
+
+/** Refuses a queue that these prompts would make too large. */
+export function checkQueue(prompts: readonly Prompt[]): void {
+  let size = 0;
+  for (const prompt of prompts) {
+    const files = prompt.files?.map(({ url, ...file }) => file);
+    size += filesLength(prompt) + JSON.stringify({ ...prompt, files }).length;
+  }
+  if (size <= limits.queueSize) return;
+  throw new CommandError(
+    'limit',
+    'The queue can hold at most 48 MB. Send this once a queued message has gone.',
+  );
+}
+
+export function checkPrompt(prompt: Prompt): void {
+  const { text, files = [], metadata } = prompt;
   checkLength("A message's metadata", metadata);
   if (!text.trim() && files.length === 0)
     throw new CommandError('invalid', 'The message is empty.');
@@ -93,7 +113,7 @@ export function checkPrompt({ text, files = [], metadata }: Prompt): void {
   if (files.length > limits.filesPerPrompt) {
     throw new CommandError('limit', `A message can have at most ${limits.filesPerPrompt} files.`);
   }
-  if (files.reduce((length, { url }) => length + url.length, 0) > limits.filesLength) {
+  if (filesLength(prompt) > limits.filesLength) {
     throw new CommandError('limit', 'The files of a message can be at most 20 MB together.');
   }
 }

@@ -61,6 +61,7 @@ class HostSession implements LiveSession {
   readonly id: string;
   readonly events: Observable<AgentEvent>;
   readonly diagnostics: Observable<Diagnostic>;
+  readonly readStored: Host['readStored'];
   readonly #host: Host;
   /** The host is not this session's own engine, so other pages may show the session too. */
   readonly #isShared: boolean;
@@ -90,6 +91,7 @@ class HostSession implements LiveSession {
     this.#isShared = 'host' in options && host === options.host;
     this.events = host.events;
     this.diagnostics = merge(host.diagnostics, this.#ownDiagnostics);
+    this.readStored = host.readStored;
     this.#host = host;
     this.#onFinish = onFinish;
     this.#painter = new Painter(() => this.#listeners.forEach((tell) => tell()), throttle);

@@ -18,6 +18,7 @@ import type {
   Runner,
 } from '../model/host.js';
 import type { ToolDefinition } from '../model/page.js';
+import type { ReadStored } from '../model/references.js';
 
 /** A prompt that the host has not accepted yet. With an error, it was refused. */
 export interface UnsentPrompt {
@@ -103,6 +104,8 @@ export interface Session {
   answer(askId: string, answer: Answer): Promise<void>;
   /** Sends any other command. It rejects with the host's reason for refusing. */
   dispatch(command: Command): Promise<void>;
+  /** Fetches a file or a tool's output that the conversation holds only a reference to. */
+  readonly readStored?: ReadStored;
   /** Closes the host too. */
   close(): void;
 }
