@@ -1,4 +1,5 @@
 import { appStrings } from './apps.js';
+import { blockStrings } from './blocks.js';
 import { chatStrings } from './chat.js';
 import { diffStrings } from './diff.js';
 import { formStrings } from './form.js';
@@ -12,6 +13,7 @@ export const english = {
   ...appStrings,
   ...productStrings,
   ...markdownStrings,
+  ...blockStrings,
   ...diffStrings,
   ...historyStrings,
   ...formStrings,

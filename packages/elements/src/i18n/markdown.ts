@@ -1,13 +1,8 @@
-/** English text of `stream-message` and `code-block`, and of loading late. Every element has it. */
+/** English text of `stream-message` and of loading late. Every element has it. */
 export const markdownStrings = {
   retry: 'Retry',
   notLoaded: 'This could not be loaded.',
   citation: 'Source {index}: {title}',
-  copyCode: 'Copy code',
-  codeCopied: 'Copied',
-  codeCopyFailed: 'Could not copy',
-  moreLines: { one: '… +{count} line', other: '… +{count} lines' },
-  fewerLines: 'Show less',
   loadImage: 'Load image from {host}',
   noteAlert: 'Note',
   tipAlert: 'Tip',

@@ -35,6 +35,8 @@ export class Drawing {
     public definitions: Definitions,
     strings: StringsController,
     readonly fenceTarget: (wanted: FenceWanted, drawing: Drawing) => FenceTarget,
+    /** Makes the controls that follow a finished table. */
+    readonly tableActions: (drawing: Drawing) => HTMLElement,
   ) {
     this.#strings = strings;
   }

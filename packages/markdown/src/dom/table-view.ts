@@ -19,15 +19,18 @@ interface Row {
 
 /** One table, however long. Its roles are explicit, because a long one changes its `display`. */
 export class TableView implements View<Table> {
-  readonly element = createElement('div', { class: 'table', dir: 'auto', tabindex: '0' });
+  readonly element = createElement('div', { class: 'table', dir: 'auto' });
   readonly #table = createElement('table', { role: 'table', part: 'table' });
   readonly #progress = new Progress();
   readonly #rows: Row[] = [];
   readonly #drawing: Drawing;
+  #actions?: HTMLElement;
 
   constructor(drawing: Drawing) {
     this.#drawing = drawing;
-    this.element.append(this.#table);
+    this.element
+      .appendChild(createElement('div', { class: 'rows', tabindex: '0' }))
+      .append(this.#table);
   }
 
   draw(block: Table): void {
@@ -55,6 +58,9 @@ export class TableView implements View<Table> {
     }
     this.#removeRows(items.length);
     if (from <= AUTO_ROWS) this.#fixColumns(block);
+    if (!closed) this.#actions?.remove();
+    else if (!this.#actions?.parentNode)
+      this.element.append((this.#actions ??= this.#drawing.tableActions(this.#drawing)));
   }
 
   dispose(): void {

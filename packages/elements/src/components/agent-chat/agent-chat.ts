@@ -73,6 +73,8 @@ export class AgentChat extends AgentSession {
   @property({ attribute: false }) tools: Readonly<Record<string, ClientTool>> | undefined;
   /** Opens everything, and shows raw commands. */
   @property({ type: Boolean }) verbose = false;
+  /** Evens out text that arrives in bursts, as on `<stream-message>`. */
+  @property({ type: Boolean, reflect: true }) smooth = false;
   /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
   @property() thinking: ThinkingMode = 'auto';
   /** Holds the transcript still. Events go on arriving, and Stop and approvals still work. */

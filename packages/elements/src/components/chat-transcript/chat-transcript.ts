@@ -65,6 +65,8 @@ export class ChatTranscript extends LitElement {
   @property({ type: Boolean, reflect: true }) paused = false;
   /** Opens everything, and shows raw commands. */
   @property({ type: Boolean }) verbose = false;
+  /** Evens out text that arrives in bursts, as on `<stream-message>`. */
+  @property({ type: Boolean, reflect: true }) smooth = false;
   /** When thinking is open: `auto`, `open`, `collapsed` or `hidden`. */
   @property() thinking: ThinkingMode = 'auto';
   /** The application's own views: of tool calls and data by name, and above and beneath each message. */

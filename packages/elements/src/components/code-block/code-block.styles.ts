@@ -31,22 +31,12 @@ export const codeBlockStyles = css`
     text-overflow: ellipsis;
   }
 
-  .copy {
-    display: flex;
-    padding: 5px;
-    border-radius: ${token.radiusSmall};
-  }
-
   .fold {
     inline-size: 100%;
     padding: 5px 12px;
     border-block-start: 1px solid ${token.border};
     font-variant-numeric: tabular-nums;
     text-align: start;
-  }
-
-  button:hover {
-    color: ${token.text};
   }
 
   pre {

@@ -48,7 +48,7 @@ describe('code-block', () => {
     const written: string[] = [];
     const press = async (writeText: (text: string) => Promise<unknown>) => {
       Object.assign(navigator.clipboard, { writeText });
-      find('.copy').click();
+      find('[aria-label="Copy code"]').click();
       await new Promise((resolve) => setTimeout(resolve));
       return find('[role=status]').textContent;
     };

@@ -1,9 +1,12 @@
 import { html, LitElement, noChange, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { loadedGrammar, loadGrammar, type Grammar } from '#markdown';
+import { OutcomeNotice } from '../../controllers/outcome-notice.js';
+import { blockButton, blockButtonStyles, savePath } from '../../controls/block-button.js';
 import { copyText } from '../../controls/copy-text.js';
-import { icon, paths } from '../../controls/icons.js';
-import { markdownStrings } from '../../i18n/markdown.js';
+import { paths } from '../../controls/icons.js';
+import { saveFile } from '../../controls/save-file.js';
+import { blockStrings } from '../../i18n/blocks.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { codeBlockStyles } from './code-block.styles.js';
@@ -11,17 +14,15 @@ import { CodeLines } from './code-lines.js';
 import { GrowingText } from './growing-text.js';
 import { syntaxStyles } from './syntax.styles.js';
 
-const COPY_NOTICE_MS = 2000;
-
 /**
- * Shows code that may still be growing, highlighted, with its language and a copy button.
+ * Shows code that may still be growing, highlighted, with its language and buttons to copy and save it.
  *
  * @element code-block
- * @csspart code-header - The bar with the language and the copy button.
+ * @csspart code-header - The bar with the language and the buttons.
  * @csspart code - The scrolling `pre`.
  */
 export class CodeBlock extends LitElement {
-  static override styles = [baseStyles, syntaxStyles, codeBlockStyles];
+  static override styles = [baseStyles, syntaxStyles, blockButtonStyles, codeBlockStyles];
 
   /** The whole code so far. */
   @property()
@@ -39,16 +40,16 @@ export class CodeBlock extends LitElement {
   @property({ type: Number }) fold = 8;
 
   @state() private isExpanded = false;
-  @state() private copyNotice?: 'codeCopied' | 'codeCopyFailed';
 
-  readonly #strings = new StringsController(this, markdownStrings);
+  readonly #strings = new StringsController(this, blockStrings);
+  readonly #notice = new OutcomeNotice(this);
   readonly #source = new GrowingText();
   #lines?: CodeLines;
   #grammar?: Grammar;
   #loading?: Promise<void>;
   /** Whether this update only adds code, so that what is drawn around it can stay. */
   #isFrameCurrent = false;
-  #noticeTimer?: ReturnType<typeof setTimeout>;
+  #noticeShown?: string;
 
   /** Adds to the end of `code`, at a cost that does not grow with it. */
   appendText(delta: string): void {
@@ -79,21 +80,26 @@ export class CodeBlock extends LitElement {
     else if (text) lines.append(text);
     this.#grammar = grammar;
     this.#isFrameCurrent =
-      text !== '' && changed.size === 0 && this.#surplusLines === surplusBefore;
+      text !== '' &&
+      changed.size === 0 &&
+      this.#surplusLines === surplusBefore &&
+      this.#notice.key === this.#noticeShown;
+    this.#noticeShown = this.#notice.key;
   }
 
   protected override render(): TemplateResult | typeof noChange {
     if (this.#isFrameCurrent) return noChange;
-    const { isExpanded, copyNotice } = this;
+    const { isExpanded } = this;
+    const notice = this.#notice.key;
     const strings = this.#strings;
     const surplusLines = this.#surplusLines;
     const isFolded = surplusLines > 0 && !isExpanded;
-    const copyLabel = strings.text('copyCode');
     // prettier-ignore
     return html`<div class="header" part="code-header" data-chrome>
         <span class="language">${this.language}</span>
-        <span role="status">${copyNotice ? strings.text(copyNotice) : nothing}</span>
-        <button class="copy" aria-label=${copyLabel} title=${copyLabel} @click=${this.#copy}>${icon(copyNotice === 'codeCopied' ? paths.check : paths.copy)}</button>
+        <span role="status">${notice ? strings.text(notice) : nothing}</span>
+        ${blockButton(notice === 'codeCopied' ? paths.check : paths.copy, strings.text('copyCode'), this.#copy)}
+        ${blockButton(savePath, strings.text('saveCode'), this.#save)}
       </div><pre part="code" dir="ltr" tabindex="0" translate="no" class=${isFolded ? 'folded' : nothing}>${this.#lines?.element}</pre>${
         surplusLines > 0
           ? html`<button class="fold" data-chrome aria-expanded=${isExpanded} @click=${this.#toggle}>${
@@ -120,14 +126,16 @@ export class CodeBlock extends LitElement {
     (currentTarget as Element).scrollIntoView({ block: 'nearest' });
   }
 
-  async #copy(): Promise<void> {
-    try {
-      await copyText(this.code, this);
-      this.copyNotice = 'codeCopied';
-    } catch {
-      this.copyNotice = 'codeCopyFailed';
-    }
-    clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = setTimeout(() => (this.copyNotice = undefined), COPY_NOTICE_MS);
+  #copy(): void {
+    const copying = copyText(this.code, this);
+    void this.#notice.after(copying, { done: 'codeCopied', failed: 'codeCopyFailed' });
+  }
+
+  #save(): void {
+    const { code, language } = this;
+    const saving = import('./file-name.js').then(({ fileNameOf }) =>
+      saveFile(fileNameOf(language ?? '', code), code.endsWith('\n') ? code : `${code}\n`),
+    );
+    void this.#notice.after(saving, { failed: 'saveFailed' });
   }
 }

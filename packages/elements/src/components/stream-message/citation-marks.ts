@@ -52,10 +52,14 @@ export class CitationMarks {
     this.#redrawn.add(parent);
   };
 
-  /** Draws what is new. `isWhole` says that all of `text` is drawn, and no more will come. */
+  /**
+   * Draws what is new. `undrawn` counts the characters at the end of `text` that do not show yet,
+   * and `isWhole` says that all of it is drawn, and no more will come.
+   */
   draw(
     given: readonly Citation[],
     text: () => string,
+    undrawn: number,
     isWhole: boolean,
     isReplaced: boolean,
   ): void {
@@ -77,7 +81,9 @@ export class CitationMarks {
       this.#redrawn.add(this.#body);
     }
     this.#citations = citations;
-    if (byOffset.length > 0) this.#drawAtOffsets(byOffset, text, isWhole && !this.#wasWhole);
+    const drawnLength = undrawn > 0 ? text().length - undrawn : Infinity;
+    const due = byOffset.filter(({ offset = 0 }) => offset <= drawnLength);
+    if (byOffset.length > 0) this.#drawAtOffsets(due, text, isWhole && !this.#wasWhole);
     else if (citations.length > 0) this.#redrawn.forEach((parent) => this.#drawWritten(parent));
     this.#redrawn.clear();
     this.#wasWhole = isWhole;

@@ -204,9 +204,14 @@ export const streamMessageStyles = css`
     cursor: pointer;
   }
 
-  .table {
+  .rows {
     overflow-x: auto;
     scrollbar-width: thin;
+  }
+
+  lt-table-actions {
+    min-block-size: 28px;
+    margin-block-end: -8px;
   }
 
   table {
@@ -296,7 +301,7 @@ export const streamMessageStyles = css`
   }
 
   @media print {
-    .table {
+    .rows {
       overflow: visible;
       overflow-wrap: anywhere;
     }

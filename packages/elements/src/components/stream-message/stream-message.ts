@@ -6,14 +6,31 @@ import { offerLink } from '../../events.js';
 import { markdownStrings } from '../../i18n/markdown.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { drawForPrint } from '../../controllers/print-controller.js';
+import { loadDefinition } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { standInStyles } from '../code-block/stand-in.styles.js';
 import type { Citation, CitationMarks } from './citation-marks.js';
 import { fenceTarget } from './fence-targets.js';
+import type { Smoother } from './smoother.js';
 import { streamMessageStyles } from './stream-message.styles.js';
 
 /** Characters drawn in one task. A longer text takes several, so that the page stays responsive. */
 const SLICE = 32_768;
+
+/** The buttons under a table. The styles keep their room until they have loaded. */
+function tableActions(drawing: Drawing): HTMLElement {
+  const element = createElement('lt-table-actions', { 'data-chrome': '' });
+  drawing.waitFor(loadDefinition(element, () => import('./table-actions.define.js')));
+  return element;
+}
+
+const smoothAncestor = ':is(chat-message,chat-transcript,agent-chat)[smooth]';
+
+/** Whether one of our elements around this one is `smooth`, through shadow roots. */
+function isInSmooth(element: Element): boolean {
+  const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  return !!element.closest(smoothAncestor) || (host instanceof Element && isInSmooth(host));
+}
 
 /**
  * Draws markdown while it streams. Half-written syntax never shows, finished blocks are left
@@ -57,16 +74,27 @@ export class StreamMessage extends LitElement {
   /** Joins the lines of a paragraph, as CommonMark does. The attribute works on any element of ours around it too. */
   @property({ type: Boolean, attribute: 'join-lines', reflect: true }) joinLines = false;
 
+  /** Evens out text that arrives in bursts, with a delay under 300 ms. It ends with `streaming`, and is off under reduced motion. */
+  @property({ type: Boolean }) smooth = false;
+
   /** Sources to mark in the text, each at its `offset`, or else wherever the text has `[1]`. */
   @property({ attribute: false }) citations: readonly Citation[] | undefined;
 
   readonly #strings = new StringsController(this, markdownStrings);
   readonly #source = new GrowingText();
   #stream = new MarkdownStream();
-  readonly #drawing = new Drawing(this, this.#stream.definitions, this.#strings, fenceTarget);
+  readonly #drawing = new Drawing(
+    this,
+    this.#stream.definitions,
+    this.#strings,
+    fenceTarget,
+    tableActions,
+  );
   #view?: ContainerView;
   #marks?: CitationMarks;
   #loadingMarks?: Promise<void>;
+  #smoother?: Smoother;
+  #loadingSmoother?: Promise<void>;
   #backlog = '';
   #nextSlice?: Promise<void>;
   #hasNewText = false;
@@ -123,7 +151,8 @@ export class StreamMessage extends LitElement {
     const drawing = this.#drawing;
     const { text, replaced } = this.#source.take();
     if (replaced) this.#stream = new MarkdownStream();
-    this.#writeSlice(replaced ? text : this.#backlog + text);
+    const due = this.#smoothed(text, replaced);
+    this.#writeSlice(replaced ? text : this.#backlog + due);
 
     const streaming = this.streaming || this.#backlog !== '';
     const tree = this.#stream.read(!streaming);
@@ -147,10 +176,23 @@ export class StreamMessage extends LitElement {
     this.#hasNewText = false;
   }
 
+  /** What is to be drawn now of the new text, and of any that was held back. */
+  #smoothed(text: string, isReplaced: boolean): string {
+    const isSmooth = this.smooth || isInSmooth(this);
+    if (isSmooth && !this.#loadingSmoother) {
+      this.#loadingSmoother = import('./smoother.js').then(({ Smoother }) => {
+        this.#smoother = new Smoother(() => this.appendText(''));
+      });
+      this.#drawing.waitFor(this.#loadingSmoother);
+    }
+    return this.#smoother?.pass(text, isSmooth && this.streaming && !isReplaced) ?? text;
+  }
+
   #drawMarks(isReplaced: boolean): void {
     const citations = this.citations ?? [];
     const drawing = this.#drawing;
-    this.#marks?.draw(citations, () => this.text, !drawing.streaming, isReplaced);
+    const undrawn = this.#backlog.length + (this.#smoother?.heldLength ?? 0);
+    this.#marks?.draw(citations, () => this.text, undrawn, !drawing.streaming, isReplaced);
     if (citations.length === 0 || this.#loadingMarks) return;
     this.#loadingMarks = import('./citation-marks.js').then(({ CitationMarks }) => {
       this.#marks = new CitationMarks(

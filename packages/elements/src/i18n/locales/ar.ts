@@ -160,6 +160,16 @@ export default {
   promptTooLong: 'الرسالة طويلة جدًا: أقصى عدد للأحرف هو {count}.',
 
   copyCode: 'نسخ الشيفرة',
+  saveCode: 'حفظ كملف',
+  saveFailed: 'تعذّر الحفظ',
+  copyTable: 'نسخ الجدول',
+  saveTable: 'حفظ بصيغة CSV',
+  diagram: 'مخطط',
+  diagramSource: 'عرض المصدر',
+  diagramFailed: 'تعذّر رسم المخطط. {reason}',
+  zoomIn: 'تكبير',
+  zoomOut: 'تصغير',
+  zoomReset: 'إعادة ضبط التكبير من {zoom}',
   codeCopied: 'تم النسخ',
   codeCopyFailed: 'تعذّر النسخ',
   moreLines: {
