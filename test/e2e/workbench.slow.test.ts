@@ -153,8 +153,11 @@ describe('the workbench', { concurrency: 2 }, () => {
       await command('/loop assistant Edit a file', 'Loop 2 runs');
       await loops.getByRole('button', { name: /^Reject/ }).click();
       await button(loops, 'Stop loop 2').click();
+      await button(page, 'Stop loop').click();
       await command('/resume 1', 'running');
-      await command('/kill 1', 'killed');
+      await type(pane, '/kill 1');
+      await button(page, 'Stop loop').click();
+      await sees(pane.locator('.note'), 'killed');
       await loops.waitFor({ state: 'detached' });
       await command('/loops', /killed.*Edit a file/);
 

@@ -1,11 +1,16 @@
+// Loops: a layer over an engine, whose whole state is `info.loop`.
 import {
   CommandError,
   createId,
+  describeError,
   extendEngine,
+  loopAfterRestart,
   parseCommand,
   type Command,
   type Engine,
+  type EventOf,
   type Loop,
+  type Message,
 } from '#core';
 
 const loopLimits = {
@@ -14,8 +19,8 @@ const loopLimits = {
   longestIntervalMs: 7 * 24 * 3600 * 1000,
   promptLength: 20_000,
   injected: 20,
-  /** The log keeps at least this many iterations, and at most twice as many. */
-  keptIterations: 20,
+  /** After so many failed iterations in a row, the loop waits for the user. */
+  failures: 3,
 };
 
 function refuseUnless(isFine: boolean, message: string): void {
@@ -30,6 +35,20 @@ function checkText(text: string): void {
   );
 }
 
+const hasEnded = ({ state }: Loop): boolean => state === 'killed' || state === 'finished';
+
+const healthy = ({ problem, failures, ...loop }: Loop): Loop => loop;
+
+/** Why an iteration did not do its work, if it failed or reached a limit. */
+function faultOf({ outcome, error }: EventOf<'run.ended'>, reply?: Message): string | undefined {
+  if (outcome === 'failed') return error?.message.slice(0, 500) || 'No reason was given.';
+  const last = reply?.parts.at(-1);
+  // The offer to continue is left out, since the next iteration does that.
+  if (last?.type === 'notice' && last.topic === 'iteration-limit')
+    return last.text.split(/(?<=\.) /)[0];
+  return undefined;
+}
+
 /** Lets a session repeat a prompt by itself. Each iteration is an ordinary run. */
 export function withLoops(engine: Engine): Engine {
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -41,36 +60,39 @@ export function withLoops(engine: Engine): Engine {
   function iterate(): void {
     clearTimeout(timer);
     const loop = loopNow();
+    const { run, queue } = engine.conversation;
     // If a run is going, its end schedules the next one.
-    if (loop?.state !== 'running' || engine.conversation.run) return;
+    if (loop?.state !== 'running' || run) return;
+    if (loop.iterations >= loop.budget) return save({ ...loop, state: 'finished' });
+    if (queue.length > 0) {
+      const problem = "Messages are waiting in the queue of the loop's session.";
+      return save({ ...loop, state: 'suspended', problem });
+    }
     save({ ...loop, iterations: loop.iterations + 1, injected: [] });
     const prompt = { id: createId(), text: [loop.prompt, ...loop.injected].join('\n\n') };
-    engine.dispatch({ type: 'send', prompt }).catch(() => {
+    engine.dispatch({ type: 'send', prompt }).catch((error: unknown) => {
       const current = loopNow();
-      if (current?.state === 'running' && !isClosed) save({ ...current, state: 'suspended' });
+      if (current?.state === 'running' && !isClosed)
+        save({ ...current, state: 'suspended', problem: describeError(error).message });
     });
   }
 
-  function trimLog(): void {
-    const { conversation } = engine;
-    const kept = 2 * loopLimits.keptIterations;
-    if (conversation.run || conversation.messages.length < 2 * kept) return;
-    const messages = conversation.messages.slice(-kept);
-    engine.publish({ type: 'snapshot', conversation: { ...conversation, messages, shelved: [] } });
-  }
-
-  function afterRun(wasStopped: boolean): void {
-    const loop = loopNow();
-    if (!loop || isClosed) return;
-    trimLog();
-    if (loop.state === 'killed' || loop.state === 'finished') return;
-    if (loop.iterations >= loop.budget) save({ ...loop, state: 'finished' });
+  function afterRun(ending: EventOf<'run.ended'>): void {
+    const before = loopNow();
+    if (!before || hasEnded(before) || isClosed) return;
+    const cause = faultOf(ending, engine.conversation.messages.at(-1));
+    const failures = cause ? (before.failures ?? 0) + 1 : 0;
+    const what =
+      failures > 1 ? `The last ${failures} iterations` : `Iteration ${before.iterations}`;
+    const loop = cause
+      ? { ...before, failures, problem: `${what} failed: ${cause}` }
+      : healthy(before);
     // Stop means stop: the loop must not start spending again a moment later.
-    else if (wasStopped) save({ ...loop, state: 'suspended' });
-    else {
-      clearTimeout(timer);
-      timer = setTimeout(iterate, loop.intervalMs);
-    }
+    const mustWait = ending.outcome === 'interrupted' || failures >= loopLimits.failures;
+    const isSpent = loop.iterations >= loop.budget;
+    save({ ...loop, state: isSpent ? 'finished' : mustWait ? 'suspended' : loop.state });
+    clearTimeout(timer);
+    if (loopNow()?.state === 'running') timer = setTimeout(iterate, loop.intervalMs);
   }
 
   function start({
@@ -98,11 +120,19 @@ export function withLoops(engine: Engine): Engine {
   ): Promise<void> {
     const loop = loopNow();
     if (!loop) throw new CommandError('not-found', 'This session has no loop.');
-    if (loop.state === 'killed' || loop.state === 'finished') {
+    // Killing a loop that finished badly is how the user says that they have seen it.
+    const isKill = command.type === 'loop.control' && command.action === 'kill';
+    if (isKill && loop.state === 'finished' && loop.problem)
+      return save({ ...loop, state: 'killed' });
+    if (hasEnded(loop)) {
       throw new CommandError('closed', `Loop ${loop.number} has ended.`);
     }
     if (command.type === 'loop.inject') {
       checkText(command.text);
+      refuseUnless(
+        loop.iterations < loop.budget,
+        `Not added: loop ${loop.number} is in its last iteration, so no other will read it.`,
+      );
       refuseUnless(
         loop.injected.length < loopLimits.injected,
         `At most ${loopLimits.injected} messages can wait for an iteration.`,
@@ -114,17 +144,16 @@ export function withLoops(engine: Engine): Engine {
     } else if (command.action === 'suspend') {
       save({ ...loop, state: 'suspended' });
     } else if (loop.state === 'suspended') {
-      save({ ...loop, state: 'running' });
+      save({ ...healthy(loop), state: 'running' });
       iterate();
     }
   }
 
   const stored = loopNow();
-  if (stored?.state === 'running') {
-    save({ ...stored, state: stored.iterations < stored.budget ? 'suspended' : 'finished' });
-  }
+  const restarted = stored && loopAfterRestart(stored);
+  if (restarted && restarted !== stored) save(restarted);
   engine.events.subscribe((event) => {
-    if (event.type === 'run.ended') afterRun(event.outcome === 'interrupted');
+    if (event.type === 'run.ended') afterRun(event);
   });
 
   return extendEngine(engine, {

@@ -1,6 +1,6 @@
 export type { Answer, ApprovalAsk, ApprovalOption, Ask, FormAsk, ToolAsk } from './model/asks.js';
 export { CommandError, type Command } from './model/commands.js';
-export { emptyConversation, hasSeen } from './model/conversation.js';
+export { emptyConversation, hasSeen, loopAfterRestart } from './model/conversation.js';
 export type {
   Choice,
   Conversation,

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { emptyConversation } from '#core';
 import { memoryStore } from '#hub';
 import { memoryWorkspace } from '#patch';
-import { startModelServer } from '../../../../test/support/model-server.js';
+import { errorReply, startModelServer } from '../../../../test/support/model-server.js';
 import { refusal, until } from '../../../../test/support/until.js';
 import {
   createRoster,
@@ -274,7 +274,7 @@ describe('a loop', () => {
     ).to.include('has ended');
   });
 
-  it('comes back suspended, and keeps its log within a bound', async (test) => {
+  it('comes back suspended, says why, and keeps all its history', async (test) => {
     const messages = Array.from({ length: 78 }, (_, n) => ({
       id: `m${n}`,
       parentId: n ? `m${n - 1}` : null,
@@ -289,9 +289,35 @@ describe('a loop', () => {
       'suspended',
       null,
     ]);
+    expect(engine.conversation.info.loop!.problem).to.include('the host stopped');
     await engine.dispatch({ type: 'loop.control', action: 'resume' });
     await until(() => engine.conversation.info.loop!.state === 'finished');
-    expect(engine.conversation.messages).to.have.length(40);
+    expect(engine.conversation.messages).to.have.length(80);
+    expect(engine.conversation.info.loop).to.not.have.property('problem');
+  });
+
+  it('takes no message in its last iteration, and has no more after a crash in it', async (test) => {
+    const { engine } = await setUp(test, [{ text: 'Busy', hang: true }]);
+    await engine.dispatch(begin({ budget: 1 }));
+    const late = await refusal(engine.dispatch({ type: 'loop.inject', text: 'Also' }));
+    expect(late.message).to.include('last iteration');
+    await engine.dispatch({ type: 'loop.control', action: 'suspend' });
+    const after = (await setUp(test, [], { conversation: engine.conversation })).engine;
+    await refusal(after.dispatch({ type: 'loop.control', action: 'resume' }));
+    expect(after.conversation.info.loop).to.include({ state: 'finished', iterations: 1 });
+    expect(after.conversation.info.loop!.problem).to.include('Cut off');
+  });
+
+  it('says what failed, and waits after three failures in a row', async (test) => {
+    const failure = errorReply(400, 'Not now');
+    const replies = [failure, { text: 'Well' }, call('list', {}), failure, failure];
+    const { engine } = await setUp(test, replies, { budget: { modelCalls: 1 } });
+    await engine.dispatch(begin({ budget: 9 }));
+    await until(() => engine.conversation.info.loop!.state === 'suspended');
+    expect(engine.conversation.info.loop).to.include({
+      iterations: 5,
+      problem: 'The last 3 iterations failed: Not now',
+    });
   });
 });
 

@@ -120,10 +120,9 @@ for (const client of [anthropicModel, openaiModel]) {
         { text: 'Here.' },
       ]);
       const reply = await send('Go');
-      expect([textOf(reply), ...partsOf(reply, 'notice').map(({ topic }) => topic)]).to.deep.equal([
+      expect([textOf(reply), ...partsOf(reply, 'notice').map(({ text }) => text)]).to.deep.equal([
         'Here.',
-        'retry',
-        'retry',
+        'The model answered 529. Trying again in 1 s (2 of 4).',
       ]);
     });
 

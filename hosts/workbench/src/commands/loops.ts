@@ -1,21 +1,18 @@
 import { html } from 'lit';
-import { describeLoop } from '../views/loops-bar.js';
+import { describeError } from '#core';
+import { controlLoop, describeLoop, type LoopAction } from '../views/loops-bar.js';
 import { definitions } from '../views/note.js';
 import { splitWord, type WorkbenchCommand } from './command.js';
 import { formatInterval, loopUsage, parseLoop } from './loop-arguments.js';
 
-function control(
-  action: 'suspend' | 'resume' | 'kill',
-  description: string,
-  outcome: string,
-): WorkbenchCommand {
+function control(action: LoopAction, description: string, outcome: string): WorkbenchCommand {
   return {
     name: action,
     usage: 'N',
     description,
-    async run(number, { pane, workbench: { loops } }) {
-      const summary = loops.named(number);
-      await loops.dispatch(summary, { type: 'loop.control', action });
+    async run(number, { pane, workbench }) {
+      const summary = workbench.loops.named(number);
+      if (!(await controlLoop(workbench, summary, action))) return;
       pane.show({ title: `Loop ${summary.loop.number} is ${outcome}.` });
     },
   };
@@ -41,7 +38,9 @@ const commands: readonly WorkbenchCommand[] = [
         (summary) =>
           [
             String(summary.loop.number),
-            `${describeLoop(summary)} · ${summary.loop.prompt}`,
+            [describeLoop(summary), summary.loop.prompt, summary.loop.problem]
+              .filter(Boolean)
+              .join(' · '),
           ] as const,
       );
       pane.show(
@@ -89,8 +88,14 @@ const commands: readonly WorkbenchCommand[] = [
     async run(args, { pane, workbench: { loops } }) {
       const [number, text] = splitWord(args);
       const summary = loops.named(number);
-      await loops.dispatch(summary, { type: 'loop.inject', text });
-      pane.show({ title: `Loop ${summary.loop.number} will get it in its next iteration.` });
+      try {
+        await loops.dispatch(summary, { type: 'loop.inject', text });
+        pane.show({ title: `Loop ${summary.loop.number} will get it in its next iteration.` });
+      } catch (error) {
+        // The composer has been emptied, so the words are given back here.
+        const body = html`<p dir="auto">${text}</p>`;
+        pane.show({ title: describeError(error).message, isError: true, body });
+      }
     },
   },
   control('suspend', 'Let a loop finish its iteration, and then wait', 'suspended'),

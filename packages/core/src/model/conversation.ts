@@ -97,6 +97,18 @@ export interface Loop {
   readonly state: 'running' | 'suspended' | 'finished' | 'killed';
   /** Messages to add to the next iteration. */
   readonly injected: readonly string[];
+  /** What went wrong last, until an iteration succeeds or the loop is resumed. */
+  readonly problem?: string;
+  /** How many iterations in a row have failed. */
+  readonly failures?: number;
+}
+
+/** A stored loop as it stands when its host starts again. Nothing spends until the user says so. */
+export function loopAfterRestart(loop: Loop): Loop {
+  const isSpent = loop.iterations >= loop.budget;
+  if (loop.state !== 'running' && !(loop.state === 'suspended' && isSpent)) return loop;
+  const problem = 'Cut off: the host stopped while the loop was running.';
+  return { ...loop, state: isSpent ? 'finished' : 'suspended', problem };
 }
 
 /** One entry of a picker. */

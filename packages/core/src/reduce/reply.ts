@@ -53,8 +53,15 @@ function reduceParts(parts: Parts, event: StampedOutput): Parts {
     case 'source':
       return addSource(parts, event);
     case 'file':
-    case 'notice':
       return appendPart(parts, withoutEnvelope(event), time);
+    case 'notice': {
+      // Each attempt at one request takes the place of the last, so that they do not pile up.
+      const last = parts.at(-1);
+      const notice = withoutEnvelope(event);
+      return event.topic === 'retry' && last?.type === 'notice' && last.topic === 'retry'
+        ? replaceAt(parts, parts.length - 1, defined({ ...notice, id: last.id }))
+        : appendPart(parts, notice, time);
+    }
     case 'plan': {
       const isEarlier = (part: Part): boolean =>
         part.type === 'plan' && part.planId === event.planId;
