@@ -24,6 +24,7 @@ export function writingTools(
     defineTool(v.object({ path, content: textField('The whole new content.') }), {
       name: 'write',
       kind: 'edit',
+      beginsLater: true,
       description: 'Creates a file or replaces all of it, once the user accepts the change.',
       command: {
         usage: '/write PATH\nTHE WHOLE CONTENT\n/endwrite',
@@ -45,6 +46,7 @@ export function writingTools(
       {
         name: 'edit',
         kind: 'edit',
+        beginsLater: true,
         description: 'Replaces a piece of a file, once the user accepts the change.',
         async run({ path, old_text, new_text, all }, context) {
           const before = await readExisting(workspace, path);
@@ -65,6 +67,7 @@ export function writingTools(
     defineTool(v.object({ input: textField('The whole patch.') }), {
       name: 'apply_patch',
       kind: 'edit',
+      beginsLater: true,
       description:
         'Changes several files at once, once the user accepts. The patch is a unified diff, or lies ' +
         'between "*** Begin Patch" and "*** End Patch". Each hunk must match in one place only.',

@@ -284,7 +284,9 @@ class TurnEngine implements Engine {
     parentId?: string | null,
   ): void {
     // The user is trying again. If that fails too, the queue pauses again.
-    if (cause.trigger !== 'resume') this.#unpause();
+    const isRejoining =
+      cause.trigger === 'resume' && !this.conversation.messages.at(-1)?.native?.liveturn?.resumable;
+    if (!isRejoining) this.#unpause();
     const runId = createId();
     const opening: AgentEvent[] = [defined({ type: 'run.started', runId, parentId })];
     if (prompt) {

@@ -14,8 +14,11 @@ export type Command =
   | { type: 'ask.claim' | 'ask.release'; askId: string; by: string }
   /** Writes another version of a reply; by default, of the last one. */
   | { type: 'regenerate'; messageId?: string; page?: PageOffer }
-  /** Starts a run with no new prompt, to rejoin one that a backend is still streaming. */
-  | { type: 'resume' }
+  /**
+   * Starts a run with no new prompt: to rejoin one that a backend is still streaming, or to go on
+   * from a last reply that its runner has marked as resumable.
+   */
+  | { type: 'resume'; page?: PageOffer }
   /** Keeps a queued prompt back, as while it is being edited, or lets it go. */
   | { type: 'queue.hold'; promptId: string; held: boolean }
   /** Also ends a hold. Without `files`, the prompt keeps those that it has. */

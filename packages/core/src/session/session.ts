@@ -55,7 +55,7 @@ const withState = (conversation: Conversation, state: unknown): Conversation => 
   info: { ...conversation.info, state },
 });
 
-const leadsToRequest = /^(send|answer|regenerate|queue\.resume)$/;
+const leadsToRequest = /^(send|answer|regenerate|resume|queue\.resume)$/;
 
 class HostSession implements LiveSession {
   readonly id: string;

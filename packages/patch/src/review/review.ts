@@ -47,6 +47,8 @@ const wordsOf = (text: string): string => text.replace(/\s+/g, ' ').trim();
 /** The tool call that wants a change, and the run that it belongs to. */
 export interface Proposer extends Pick<RunContext, 'ask' | 'signal'> {
   readonly callId: string;
+  /** Awaited before a change that is applied without asking, to record that the call acts. */
+  readonly begin?: () => Promise<void>;
 }
 
 export interface Verdict {
@@ -125,9 +127,13 @@ class Review {
     await this.#engine.recorded();
   }
 
-  async propose(change: FileChange | string, { callId, ask, signal }: Proposer): Promise<Verdict> {
+  async propose(
+    change: FileChange | string,
+    { callId, ask, signal, begin }: Proposer,
+  ): Promise<Verdict> {
     this.#requireWriting();
     const text = typeof change === 'string' ? await this.#fitting(change) : await patchOf(change);
+    if (this.#allowsAll) await begin?.();
     signal.throwIfAborted();
 
     const { id, number } = this.#ledger.add({

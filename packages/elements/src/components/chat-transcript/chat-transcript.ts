@@ -305,7 +305,7 @@ export class ChatTranscript extends LitElement {
 
   #dispatch(command: Command): void {
     this.#keepFocus();
-    if (command.type === 'regenerate') this.jumpToLatest();
+    if (command.type === 'regenerate' || command.type === 'resume') this.jumpToLatest();
     void this.#chat.dispatch(command);
   }
 
