@@ -39,7 +39,10 @@ export async function startRedis(port?: number, folder = temporaryFolder()) {
   if (child.exitCode !== null) throw new Error(output);
   return {
     url: `redis://127.0.0.1:${port}`,
-    stop: () => (child.kill(), ended),
+    /** The server keeps its connections and answers nothing, until it is thawed. */
+    freeze: () => child.kill('SIGSTOP'),
+    thaw: () => child.kill('SIGCONT'),
+    stop: () => (child.kill('SIGCONT'), child.kill(), ended),
     again: () => startRedis(port, folder),
   };
 }

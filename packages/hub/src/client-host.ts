@@ -31,11 +31,18 @@ export class ClientHost implements ResumableHost {
   readonly diagnostics: Observable<Diagnostic>;
   readonly status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });
   readonly #hold: () => Hold;
+  readonly #userId: string | undefined;
   readonly #pages = new Subject<AgentEvent>();
   readonly #subscription = new Subscription();
 
-  constructor(hold: () => Hold, storageProblem: Observable<string | undefined>, after?: Cursor) {
+  constructor(
+    hold: () => Hold,
+    storageProblem: Observable<string | undefined>,
+    after?: Cursor,
+    userId?: string,
+  ) {
     this.#hold = hold;
+    this.#userId = userId;
     const { session, release } = hold();
     this.#subscription.add(release);
     // Sources feed the subscriber directly, since each operator is paid for by every delta.
@@ -74,7 +81,7 @@ export class ClientHost implements ResumableHost {
     const { session, release } = this.#hold();
     try {
       const open = await session;
-      if (command.type !== 'history.load') await open.dispatch(command, commandId);
+      if (command.type !== 'history.load') await open.dispatch(command, commandId, this.#userId);
       else this.#pages.next(pageBefore(open.engine.conversation, command.before));
     } finally {
       release();

@@ -30,8 +30,11 @@ export interface Hub extends SessionDirectory {
   /** Why nothing is being saved, while that is so. */
   readonly storageProblem: Observable<string | undefined>;
   get(id: string): Promise<SessionSummary | undefined>;
-  /** With `after`, the events begin with those that were missed, if they are still known. */
-  open(id: string, after?: Cursor): ResumableHost;
+  /**
+   * With `after`, the events begin with those that were missed, if they are still known. With
+   * `userId`, the commands are that user's: see `info.users`.
+   */
+  open(id: string, after?: Cursor, userId?: string): ResumableHost;
   /** Takes a session out of memory at once, ending its run and telling its clients why. */
   unload(id: string, reason: string): void;
   /** Interrupts every run and stores everything. The store stays open. */
@@ -124,8 +127,8 @@ class LocalHub implements Hub {
     this.changes.next({ type: 'removed', id });
   }
 
-  open(id: string, after?: Cursor): ResumableHost {
-    return new ClientHost(() => this.#hold(id), this.storageProblem, after);
+  open(id: string, after?: Cursor, userId?: string): ResumableHost {
+    return new ClientHost(() => this.#hold(id), this.storageProblem, after, userId);
   }
 
   unload(id: string, reason: string): void {

@@ -58,6 +58,9 @@ interface Setting {
 const rememberedEvents = 1000;
 const rememberedCommands = 1000;
 
+/** Commands that put no words before the model and start no run, so an onlooker stays one. */
+const saysNothing = /^(stop|feedback|branch\.select|session\.update|queue\.(hold|remove))$/;
+
 /** A session in memory: its engine, and what lets clients resume and repeat themselves safely. */
 export class OpenSession {
   /** Emits once, with the reason, if the session is taken from under its clients. */
@@ -73,11 +76,14 @@ export class OpenSession {
   static async load(stored: SessionSummary, setting: Setting): Promise<OpenSession> {
     const session = new OpenSession(stored, setting);
     const conversation = await loadConversation(setting.store, stored.id);
+    // These prompts were written to follow a reply that a crash has cut, so the user decides.
+    const holdsQueue = !!conversation.run && conversation.queue.length > 0;
     session.engine = await setting.createEngine({
       id: stored.id,
-      conversation,
+      conversation: holdsQueue ? { ...conversation, queuePaused: true } : conversation,
       journal: { append: (event) => session.#append(event), flush: () => session.#journal.flush() },
     });
+    if (holdsQueue) session.engine.publish({ type: 'queue.paused', paused: true });
     session.engine.events.subscribe((event) => session.#observe(event));
     return session;
   }
@@ -118,17 +124,26 @@ export class OpenSession {
     });
   }
 
-  /** A command that comes again with the same id gets the first one's result. */
-  dispatch(command: Command, commandId?: string): Promise<void> {
-    if (commandId === undefined) return this.engine.dispatch(command);
-    let result = this.#commands.get(commandId);
+  /** A command that comes again from the same user with the same id gets the first one's result. */
+  dispatch(command: Command, commandId?: string, userId?: string): Promise<void> {
+    if (commandId === undefined) return this.#run(command, userId);
+    const key = JSON.stringify([userId, commandId]);
+    let result = this.#commands.get(key);
     if (!result) {
-      result = this.engine.dispatch(command);
-      this.#commands.set(commandId, result);
+      result = this.#run(command, userId);
+      this.#commands.set(key, result);
       const [oldest = ''] = this.#commands.keys();
       if (this.#commands.size > rememberedCommands) this.#commands.delete(oldest);
     }
     return result;
+  }
+
+  #run(command: Command, userId: string | undefined): Promise<void> {
+    const { users = [] } = this.engine.conversation.info;
+    if (userId !== undefined && !users.includes(userId) && !saysNothing.test(command.type)) {
+      this.engine.publish({ type: 'session.updated', info: { users: [...users, userId].sort() } });
+    }
+    return this.engine.dispatch(command);
   }
 
   #missedSince(after: Cursor | undefined): StampedEvent[] | undefined {

@@ -9,7 +9,9 @@ export function summarise(
   updatedAt: number,
 ): SessionSummary {
   const { title, agent, loop } = conversation.info;
-  const activity = activityOf(conversation);
+  const queued = conversation.queue.length;
+  const isHeld = queued > 0 && conversation.queuePaused && !conversation.run;
+  const activity = isHeld ? 'waiting' : activityOf(conversation);
   return {
     id,
     createdAt,
@@ -17,6 +19,7 @@ export function summarise(
     activity,
     ...(title !== undefined && { title }),
     ...(agent !== undefined && { agent }),
+    ...(queued > 0 && { queued }),
     ...(loop && { loop }),
   };
 }
@@ -25,7 +28,7 @@ export function summarise(
 export function atRest(summary: SessionSummary): SessionSummary {
   const { loop } = summary;
   const suspended = loop?.state === 'running' && { loop: { ...loop, state: 'suspended' as const } };
-  return { ...summary, activity: 'idle', ...suspended };
+  return { ...summary, activity: summary.queued ? 'waiting' : 'idle', ...suspended };
 }
 
 const titleLength = 60;

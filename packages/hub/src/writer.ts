@@ -11,6 +11,7 @@ export interface WriteSource {
 
 const batchMs = 200;
 const retryMs = 1000;
+const patienceMs = 5000;
 
 /** Stores behind the streams: one write at a time for all sessions, kept until it succeeds. */
 export class Writer {
@@ -61,6 +62,8 @@ export class Writer {
     this.#dirty.clear();
     const batch = this.#unwritten;
     if (batch.length === 0) return;
+    const late = `Not saved yet: the store has not answered for ${patienceMs / 1000} s.`;
+    const patience = setTimeout(() => this.problem.next(late), patienceMs);
     try {
       const refused = await this.#store.write(batch.map(([, write]) => write));
       this.#unwritten = [];
@@ -71,6 +74,8 @@ export class Writer {
       if (problem !== this.problem.value) this.problem.next(problem);
       this.#flushAfter(retryMs);
       throw error;
+    } finally {
+      clearTimeout(patience);
     }
   }
 }

@@ -1,4 +1,9 @@
-export { Connection, type Acknowledgement, type ConnectionState } from './connection/connection.js';
+export {
+  Connection,
+  isRepeatable,
+  type Acknowledgement,
+  type ConnectionState,
+} from './connection/connection.js';
 export {
   connectDaemon,
   daemonHost,

@@ -10,6 +10,7 @@ import {
   type Diagnostic,
   type HostStatus,
 } from '#core';
+import { isRepeatable } from '#sources';
 import type { ResumableHost } from '#agent';
 import { failureOf, type Failure } from '../server/http.js';
 import type { Leases } from './leases.js';
@@ -18,6 +19,7 @@ import type { Post, Reply } from './mail.js';
 interface RelayedSession {
   id: string;
   readonly sessionId: string;
+  readonly userId: string | undefined;
   owner?: string;
   cursor: Cursor | undefined;
   readonly events: Subject<AgentEvent>;
@@ -32,9 +34,12 @@ interface Pending {
   readonly result: Promise<void>;
   settle(error?: Failure): void;
   sentTo?: string;
+  /** How many copies have arrived, or may have. */
+  copies: number;
 }
 
-const patienceMs = 30_000;
+/** How long a command is repeated before it is refused. */
+export const patienceMs = 30_000;
 
 /** Connects this daemon's clients to each session's owner, and follows a change of owner. */
 export class ClientSide {
@@ -49,11 +54,12 @@ export class ClientSide {
   }
 
   /** The host's events are not replayed, so subscribe before yielding. */
-  open(sessionId: string, after: Cursor | undefined): ResumableHost {
+  open(sessionId: string, after: Cursor | undefined, userId?: string): ResumableHost {
     const status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });
     const link: RelayedSession = {
       id: createId(),
       sessionId,
+      userId,
       cursor: after,
       status,
       events: new Subject(),
@@ -105,6 +111,13 @@ export class ClientSide {
     for (const [sessionId, links] of bySession) void this.#contact(sessionId, links);
   }
 
+  /** Refuses the commands that wait for another daemon, while there is no way to reach one. */
+  giveUp(failure: Failure): void {
+    for (const pending of this.#pending.values()) {
+      if (!this.#leases.holds(pending.link.sessionId)) pending.settle(failure);
+    }
+  }
+
   end(sessionId: string, failure: Failure): void {
     for (const pending of this.#pending.values()) {
       if (pending.link.sessionId === sessionId) pending.settle(failure);
@@ -114,9 +127,11 @@ export class ClientSide {
     }
   }
 
-  #dispatch(link: RelayedSession, command: Command, id: string): Promise<void> {
+  #dispatch(link: RelayedSession, command: Command, commandId: string): Promise<void> {
     const { connection, problem = 'The session is closed.' } = link.status.value;
     if (connection === 'closed') throw new CommandError('closed', problem);
+    // Clients choose their own ids, so the same one may come for other sessions and other users.
+    const id = JSON.stringify([link.sessionId, link.userId, commandId]);
     const repeat = this.#pending.get(id);
     if (repeat) return repeat.result;
     let settle!: Pending['settle'];
@@ -127,7 +142,8 @@ export class ClientSide {
         else resolve();
       };
     });
-    this.#pending.set(id, { link, command, result, settle, deadline: Date.now() + patienceMs });
+    const deadline = Date.now() + patienceMs;
+    this.#pending.set(id, { link, command, result, settle, deadline, copies: 0 });
     void this.#contact(link.sessionId, []);
     return result;
   }
@@ -155,6 +171,7 @@ export class ClientSide {
         type: 'follow',
         from,
         sessionId,
+        userId: link.userId,
         linkId: link.id,
         after: link.cursor,
       });
@@ -163,13 +180,19 @@ export class ClientSide {
     for (const [id, pending] of this.#pending) {
       if (pending.link.sessionId !== sessionId || pending.sentTo === owner) continue;
       pending.sentTo = owner;
-      void this.#post(owner, {
-        type: 'command',
+      const { link, command } = pending;
+      const mayHaveRun = pending.copies++ > 0 && !isRepeatable(command);
+      const mail = {
         from,
         sessionId,
         id,
-        linkId: pending.link.id,
-        command: pending.command,
+        linkId: link.id,
+        userId: link.userId,
+        command,
+        mayHaveRun,
+      };
+      void this.#post(owner, { type: 'command', ...mail }).then((arrived) => {
+        if (arrived === false) pending.copies--;
       });
     }
   }

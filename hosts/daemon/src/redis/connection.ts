@@ -1,7 +1,7 @@
 import { CommandError, describeError } from '#core';
 
 export interface Redis {
-  /** Fails at once while the server is away, so that callers can say so and try again. */
+  /** Fails at once while the server is away or silent, so that callers can say so and try again. */
   call<Reply>(...command: (string | number)[]): Promise<Reply>;
   script<Reply>(source: string, ...args: (string | number)[]): Promise<Reply>;
   listen(channel: string, onMessage: (message: string) => void): Promise<void>;
@@ -9,6 +9,47 @@ export interface Redis {
 }
 
 const format = '1';
+
+const silenceMs = 3000;
+/** A connection that stays silent this long is replaced, in case only the connection is dead. */
+const reconnectMs = 15_000;
+
+/**
+ * Fails all that waits once Redis has answered nothing for a while, and all that follows until it
+ * answers again. A limit on each command would also fail a long queue that is moving.
+ */
+class SilenceWatch {
+  readonly #waiting = new Set<(error: Error) => void>();
+  #timer: NodeJS.Timeout | undefined;
+  #silence: Error | undefined;
+
+  watch<Reply>(send: () => Promise<Reply>): Promise<Reply> {
+    if (this.#silence) return Promise.reject(this.#silence);
+    return new Promise((resolve, reject) => {
+      const answer = send();
+      this.#waiting.add(reject);
+      if (this.#waiting.size === 1) this.#restart();
+      void answer.then(resolve, reject).then(() => {
+        this.#waiting.delete(reject);
+        this.#silence = undefined;
+        this.#restart();
+      });
+    });
+  }
+
+  #restart(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#waiting.size === 0) return;
+    const giveUp = (): void => {
+      if (this.#timer !== timer) return;
+      this.#silence = new Error(`It has not answered for ${silenceMs / 1000} s.`);
+      for (const reject of this.#waiting) reject(this.#silence);
+    };
+    // If it was this process that stalled, the answer is read before the immediate runs.
+    const timer = (this.#timer = setTimeout(() => setImmediate(giveUp), silenceMs));
+  }
+}
 
 async function loadClient(): Promise<typeof import('@redis/client')> {
   try {
@@ -33,25 +74,31 @@ export async function connectRedis(url: string): Promise<Redis> {
     url,
     RESP: 2,
     disableOfflineQueue: true,
-    socket: { reconnectStrategy },
+    pingInterval: reconnectMs / 3,
+    socket: { reconnectStrategy, socketTimeout: reconnectMs },
   });
   const subscriber = commands.duplicate();
   const clients = [commands, subscriber];
+  const silence = new SilenceWatch();
 
   const redis: Redis = {
     call: <Reply>(...command: (string | number)[]) =>
-      commands.sendCommand<Reply>(command.map(String)).catch((error: unknown) => {
-        throw new CommandError('storage', `Redis: ${describeError(error).message}`);
-      }),
+      silence
+        .watch(() => commands.sendCommand<Reply>(command.map(String)))
+        .catch((error: unknown) => {
+          throw new CommandError('storage', `Redis: ${describeError(error).message}`);
+        }),
     script: (source, ...args) => redis.call('EVAL', source, 0, ...args),
-    listen: (channel, onMessage) => subscriber.subscribe(channel, onMessage),
+    listen: (channel, onMessage) => silence.watch(() => subscriber.subscribe(channel, onMessage)),
     close() {
       for (const client of clients) if (client.isOpen) client.destroy();
     },
   };
   try {
     // Each failure also rejects the commands that it affects, and is reported from there.
-    await Promise.all(clients.map((client) => client.on('error', () => undefined).connect()));
+    await silence.watch(() =>
+      Promise.all(clients.map((client) => client.on('error', () => undefined).connect())),
+    );
     hasConnected = true;
     await redis.call('SET', 'liveturn:format', format, 'NX');
     const stored = await redis.call<string>('GET', 'liveturn:format');

@@ -1,9 +1,21 @@
+import { isRepeatable } from '#sources';
 import type { Hub, ResumableHost } from '#agent';
-import { failureOf } from '../server/http.js';
+import { failureOf, unconfirmed, type Failure } from '../server/http.js';
+import { patienceMs } from './client-side.js';
 import type { Leases } from './leases.js';
 import type { Post, Reply, Request } from './mail.js';
 
+type CommandRequest = Extract<Request, { type: 'command' }>;
+
+interface Outcome {
+  readonly error: Failure | Promise<Failure | undefined>;
+  readonly keptUntil: number;
+}
+
 interface Served {
+  readonly sessionId: string;
+  /** The daemon that has the client. */
+  readonly from: string;
   readonly host: ResumableHost;
   silentRounds: number;
 }
@@ -16,6 +28,10 @@ export class OwnerSide {
   readonly #leases: Leases;
   readonly #post: Post;
   readonly #served = new Map<string, Served>();
+  /** Of the commands that must not run twice. A session forgets its own when it is loaded afresh. */
+  readonly #outcomes = new Map<string, Outcome>();
+  /** The sessions that other daemons follow. An outage drops their links, but leaves this. */
+  readonly #relayed = new Set<string>();
 
   constructor(hub: Hub, leases: Leases, post: Post) {
     this.#hub = hub;
@@ -31,18 +47,38 @@ export class OwnerSide {
     else void this.#execute(request);
   }
 
-  /** Drops the links of daemons that have gone silent. */
-  tick(): void {
+  /** Drops the links of daemons that have gone silent, and outcomes that nobody will ask for. */
+  tick(hasReachedRedis: boolean): void {
+    for (const [id, { keptUntil }] of this.#outcomes) {
+      if (Date.now() > keptUntil) this.#outcomes.delete(id);
+    }
     for (const [linkId, served] of this.#served) {
       if (++served.silentRounds > mostSilentRounds) this.#drop(linkId);
     }
+    if (!hasReachedRedis) return;
+    this.#relayed.clear();
+    for (const served of this.#served.values()) this.#noteRelayed(served);
   }
 
-  #follow({ from, sessionId, linkId, after }: Extract<Request, { type: 'follow' }>): void {
+  /** The sessions whose clients were all on other daemons when Redis was last reached, each once. */
+  takeStranded(): string[] {
+    const links = [...this.#served.values()].filter(({ from }) => from === this.#leases.daemonId);
+    const here = new Set(links.map(({ sessionId }) => sessionId));
+    const stranded = [...this.#relayed].filter((id) => !here.has(id) && this.#leases.holds(id));
+    for (const id of stranded) this.#relayed.delete(id);
+    return stranded;
+  }
+
+  #noteRelayed({ sessionId, from }: Pick<Served, 'sessionId' | 'from'>): void {
+    if (from !== this.#leases.daemonId) this.#relayed.add(sessionId);
+  }
+
+  #follow({ from, sessionId, linkId, after, userId }: Extract<Request, { type: 'follow' }>): void {
     const known = this.#served.get(linkId);
     if (known) return void (known.silentRounds = 0);
-    const host = this.#hub.open(sessionId, after);
-    this.#served.set(linkId, { host, silentRounds: 0 });
+    const host = this.#hub.open(sessionId, after, userId);
+    this.#served.set(linkId, { sessionId, from, host, silentRounds: 0 });
+    this.#noteRelayed({ sessionId, from });
     // After a lost message the link starts afresh, from the cursor in its next sign of life.
     const send = (reply: Reply): void =>
       void this.#post(from, reply).then((arrived) => arrived || this.#drop(linkId));
@@ -57,19 +93,30 @@ export class OwnerSide {
     });
   }
 
-  async #execute({
-    from,
+  async #execute(request: CommandRequest): Promise<void> {
+    const { from, sessionId, id, command, mayHaveRun } = request;
+    const outcome = mayHaveRun
+      ? (this.#outcomes.get(id)?.error ?? unconfirmed)
+      : this.#run(request);
+    if (!mayHaveRun && !isRepeatable(command))
+      this.#outcomes.set(id, { error: outcome, keptUntil: Date.now() + 2 * patienceMs });
+    const error = await outcome;
+    // A refusal from an owner that has just lost the session is no answer: the new one will give it.
+    if (!error || this.#leases.holds(sessionId)) await this.#post(from, { type: 'ack', id, error });
+  }
+
+  async #run({
     sessionId,
     id,
     linkId,
     command,
-  }: Extract<Request, { type: 'command' }>): Promise<void> {
+    userId,
+  }: CommandRequest): Promise<Failure | undefined> {
     const following = this.#served.get(linkId)?.host;
-    const host = following ?? this.#hub.open(sessionId);
+    const host = following ?? this.#hub.open(sessionId, undefined, userId);
     const error = await host.dispatch(command, id).then(() => undefined, failureOf);
     if (!following) host.close();
-    // A refusal from an owner that has just lost the session is no answer: the new one will give it.
-    if (!error || this.#leases.holds(sessionId)) await this.#post(from, { type: 'ack', id, error });
+    return error;
   }
 
   #drop(linkId: string): void {

@@ -1,4 +1,4 @@
-import { Subject } from 'rxjs';
+import { BehaviorSubject, Subject, combineLatest } from 'rxjs';
 import {
   CommandError,
   createId,
@@ -11,6 +11,7 @@ import {
 } from '#core';
 import { createHub, type EngineFactory, type Hub, type Store } from '#agent';
 import { currentState } from '../server/current-state.js';
+import { failureOf } from '../server/http.js';
 import { ClientSide } from './client-side.js';
 import { connectRedis } from './connection.js';
 import { Leases } from './leases.js';
@@ -58,8 +59,24 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
       if ('from' in mail) ownerSide.receive(mail);
       else clientSide.receive(mail);
     }
-    const publish = (channel: string, message: unknown): Promise<boolean> =>
-      redis.call<number>('PUBLISH', channel, JSON.stringify(message)).then(Boolean, () => false);
+    async function publish(channel: string, message: unknown): Promise<boolean | undefined> {
+      try {
+        return (await redis.call<number>('PUBLISH', channel, JSON.stringify(message))) > 0;
+      } catch {
+        return undefined;
+      }
+    }
+    const listen = <Message>(
+      channel: string,
+      onMessage: (message: Message) => void,
+    ): Promise<void> =>
+      redis.listen(channel, (json) => {
+        try {
+          onMessage(JSON.parse(json));
+        } catch {
+          // What is not ours is skipped. What is ours and was lost is sent again in the next round.
+        }
+      });
     const post: Post = async (recipient, mail) => {
       if (recipient !== daemonId) return publish(inboxOf(recipient), mail);
       receive(mail);
@@ -79,23 +96,33 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
       changes.next(change);
       void publish(changesChannel, { from: daemonId, change });
     });
-    await redis.listen(inboxOf(daemonId), (json) => receive(JSON.parse(json)));
-    await redis.listen(changesChannel, (json) => {
-      const { from, change } = JSON.parse(json);
-      if (from !== daemonId) changes.next(change);
+    await listen(inboxOf(daemonId), receive);
+    await listen<{ from: string; change?: DirectoryChange }>(changesChannel, ({ from, change }) => {
+      if (from !== daemonId && change) changes.next(change);
     });
 
-    let wasAway = false;
+    /** Why Redis cannot be used, while that is so. */
+    const outage = new BehaviorSubject<string | undefined>(undefined);
+    let lastContact = performance.now();
+
+    /** No Stop can come from another daemon, so a run that only they could stop ends here. */
+    function cutOff(message: string): void {
+      clientSide.giveUp({ code: 'storage', message });
+      for (const id of ownerSide.takeStranded()) {
+        using(id, (host) => host.dispatch({ type: 'stop' })).catch(() => undefined);
+      }
+    }
+
+    const roundMs = leaseMs / 5;
     const rounds = setInterval(async () => {
-      const isAway = await leases.renew().then(
-        () => false,
-        () => true,
-      );
-      if (wasAway && !isAway) changes.next({ type: 'reset' });
-      wasAway = isAway;
-      ownerSide.tick();
+      const failure = await leases.renew().then(() => undefined, failureOf);
+      if (outage.value && !failure) changes.next({ type: 'reset' });
+      outage.next(failure?.message);
+      if (!failure) lastContact = performance.now();
+      else if (performance.now() - lastContact > leaseMs - 1.5 * roundMs) cutOff(failure.message);
+      ownerSide.tick(!failure);
       clientSide.tick();
-    }, leaseMs / 5);
+    }, roundMs);
 
     /** The local hub takes what it does not run for idle, but another daemon may be running it. */
     async function withOthers(summaries: readonly SessionSummary[]): Promise<SessionSummary[]> {
@@ -118,7 +145,7 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
 
     const hub: Hub = {
       changes,
-      storageProblem: local.storageProblem,
+      storageProblem: combineLatest([local.storageProblem, outage], (own, shared) => own ?? shared),
       list: async (query) => withOthers(await local.list(query)),
       async get(id) {
         const summary = await local.get(id);
@@ -139,7 +166,7 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
       },
       read: (id) => using(id, wholeHistory),
       remove: (id) => local.remove(id),
-      open: (id, after) => clientSide.open(id, after),
+      open: (id, after, userId) => clientSide.open(id, after, userId),
       unload: (id, reason) => local.unload(id, reason),
       async close() {
         clearInterval(rounds);

@@ -18,12 +18,20 @@ const statusByCode: Readonly<Record<string, number>> = {
   unsupported: 501,
   full: 503,
   storage: 503,
+  unavailable: 503,
 };
 
 export interface Failure {
   readonly code: string;
   readonly message: string;
 }
+
+/** For a repeated command that could act twice, where it is not known whether the first one ran. */
+export const unconfirmed: Failure = {
+  code: 'unconfirmed',
+  message:
+    'The connection broke before the daemon confirmed this. If it did not take effect, try again.',
+};
 
 export function failureOf(error: unknown): Failure {
   const { message, code } = describeError(error);

@@ -9,10 +9,12 @@ export interface SessionSummary {
   readonly agent?: string;
   readonly createdAt: number;
   readonly updatedAt: number;
-  /** `waiting` is a session that needs the user, for an answer or to review a patch. */
+  /** `waiting` is a session that needs the user, for an answer, a patch's review or a paused queue. */
   readonly activity: 'idle' | 'running' | 'waiting';
   /** A patch awaits review apart from any run, so the session waits even while no host has it open. */
   readonly hasPendingPatch?: boolean;
+  /** How many prompts are in the queue, if any are. */
+  readonly queued?: number;
   readonly loop?: Loop;
 }
 
