@@ -11,7 +11,10 @@ export const memoryEdit = v.object({
 });
 export type MemoryEdit = v.InferOutput<typeof memoryEdit>;
 
-/** Each agent's notes to itself. They are shared by its sessions and outlast restarts. */
+/**
+ * Each agent's notes to itself, which outlast sessions and restarts. It has one scratchpad for each
+ * user, another for each group that shares a session, and one for sessions without users.
+ */
 export class Scratchpads {
   readonly #store: Pick<Store, 'readNote' | 'writeNote'>;
   #lastEdit: Promise<unknown> = Promise.resolve();
@@ -21,8 +24,12 @@ export class Scratchpads {
   }
 
   /** Returns the scratchpad as it is afterwards. Edits take turns, so that none is overwritten. */
-  use(agent: string, edit: MemoryEdit): Promise<string> {
-    const done = this.#lastEdit.then(() => this.#apply(`memory:${agent.toLowerCase()}`, edit));
+  use(agent: string, edit: MemoryEdit, users: readonly string[] = []): Promise<string> {
+    const name = agent.toLowerCase();
+    const key = users.length
+      ? `user-memory:${JSON.stringify([name, ...[...users].sort()])}`
+      : `memory:${name}`;
+    const done = this.#lastEdit.then(() => this.#apply(key, edit));
     this.#lastEdit = done.catch(() => undefined);
     return done;
   }

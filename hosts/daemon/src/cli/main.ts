@@ -24,6 +24,18 @@ function stopSignal(): Promise<string> {
   });
 }
 
+/** An error that a tool leaves behind in a timer or a promise must not end everyone's runs. */
+function outliveErrors(): void {
+  process.on('uncaughtException', (error: unknown, origin) => {
+    // The message may quote a key or what a user wrote, so only the place is logged.
+    const { name, code, stack } = Object(error) as NodeJS.ErrnoException;
+    const at = String(stack)
+      .match(/^ +at .+/gm)
+      ?.map((line) => line.trim());
+    log('error', 'uncaught', { origin, name, code, at });
+  });
+}
+
 const longestShutdownMs = 15_000;
 
 async function run(args: string[]): Promise<number> {
@@ -36,6 +48,7 @@ async function run(args: string[]): Promise<number> {
     return 0;
   }
   const serving = await serve(settings);
+  outliveErrors();
   const stopping = stopSignal();
   process.stdout.write(`${serving.address}\n`);
   if (settings.open && process.stdout.isTTY) openBrowser(serving.address);

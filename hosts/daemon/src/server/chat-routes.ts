@@ -20,7 +20,7 @@ async function stream(events: Observable<AgentEvent>, response: ServerResponse):
 
 async function join(call: Call, sessionId: string): Promise<[Host, ChatTurn]> {
   call.holdOpen();
-  const host = call.visitor.hub.open(sessionId);
+  const host = call.visitor.open(sessionId);
   if (call.response.destroyed) host.close();
   call.response.on('close', () => host.close());
   const turn = new ChatTurn(host);

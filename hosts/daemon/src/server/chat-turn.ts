@@ -127,13 +127,20 @@ export class ChatTurn {
         for (const ask of this.conversation.asks)
           if (isOpen(ask.id)) forward({ type: 'ask.opened', ask });
       };
-      this.#onEvent = (event) => {
+      const hear = (event: AgentEvent): void => {
         if (event.type === 'queue.removed' && event.promptId === promptId)
           fail('The message was taken off the queue.');
         else if (runId === undefined) begin();
         else if (event.type === 'snapshot') fail('The session moved. Reload it to see the rest.');
         else if (event.runId === runId && !/^(ask\.answered|session\.|patch\.)/.test(event.type))
           forward(event);
+      };
+      this.#onEvent = (event) => {
+        try {
+          hear(event);
+        } catch (error) {
+          fail(describeError(error).message);
+        }
       };
       begin();
       return this.#host.status.subscribe(({ connection, problem = 'The session is closed.' }) => {

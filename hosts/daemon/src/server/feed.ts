@@ -1,9 +1,17 @@
 import type { Writable } from 'node:stream';
-import { readableBy, type AgentEvent, type Cursor, type Diagnostic, type HostStatus } from '#core';
-import type { Hub, ResumableHost } from '#agent';
+import {
+  describeError,
+  readableBy,
+  type AgentEvent,
+  type Cursor,
+  type Diagnostic,
+  type HostStatus,
+} from '#core';
+import type { ResumableHost } from '#agent';
+import type { Visitor } from './visitor.js';
 
 interface FeedOptions {
-  readonly hub: Hub;
+  readonly visitor: Visitor;
   readonly sessionId: string;
   readonly after: Cursor | undefined;
   /** The version of the wire that the client says it reads. */
@@ -40,13 +48,22 @@ export class Feed {
   }
 
   readonly #follow = (): void => {
-    const { hub, sessionId, onStatus, onDiagnostic } = this.#options;
-    const host = (this.host = hub.open(sessionId, this.#sent));
+    const { visitor, sessionId, onStatus, onDiagnostic } = this.#options;
+    const host = (this.host = visitor.open(sessionId, this.#sent));
     host.status.subscribe((status) => {
       if (this.host === host && status.connection !== 'connecting') onStatus(status);
     });
     host.diagnostics.subscribe(onDiagnostic);
-    host.events.subscribe((event) => this.host === host && this.#send(event));
+    host.events.subscribe((event) => {
+      try {
+        if (this.host === host) this.#send(event);
+      } catch (error) {
+        // The client cannot go on without this event, but nobody else need suffer for it.
+        this.close();
+        const problem = `The session could not be sent: ${describeError(error).message}`;
+        onStatus({ connection: 'closed', capabilities: {}, problem });
+      }
+    });
   };
 
   #send(event: AgentEvent): void {

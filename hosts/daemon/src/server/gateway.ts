@@ -5,6 +5,7 @@ import { WebSocketServer } from 'ws';
 import { CommandError } from '#core';
 import type { Hub } from '#agent';
 import { logToStderr, type Logger } from '../log.js';
+import { accessOf, type AccessOptions } from './access.js';
 import { createGuard, hasToken, type GuardOptions } from './guard.js';
 import {
   check,
@@ -15,20 +16,14 @@ import {
   sendJson,
   type Failure,
 } from './http.js';
-import { RateLimit, defaultLimits, type Limits } from './limits.js';
+import { RateLimit, defaultLimits, userShareOf, type Limits } from './limits.js';
 import { route, type Routes } from './routes.js';
 import { SocketConnection } from './socket.js';
 import { Visitor } from './visitor.js';
 
-export interface GatewayOptions<User> extends GuardOptions {
+export interface GatewayOptions<User> extends GuardOptions, AccessOptions<User> {
   /** The secret that every request must carry. Give this or `authenticate`. */
   readonly token?: string;
-  /** Says who sent a request or opened a socket. Nothing, or false, turns them away. */
-  authenticate?(
-    request: IncomingMessage,
-  ): User | undefined | null | false | Promise<User | undefined | null | false>;
-  /** Says whether a user may open or create a session. By default, every user may. */
-  authorize?(user: User, sessionId: string, action: 'open' | 'create'): boolean | Promise<boolean>;
   /** The path that the socket is at and the routes are under, such as `/agent`. */
   readonly basePath?: string;
   readonly limits?: Partial<Limits>;
@@ -48,6 +43,7 @@ export class Gateway<User> {
   readonly #sockets: WebSocketServer;
   readonly #streams = new Set<ServerResponse>();
   readonly #rates = new Map<string, RateLimit>();
+  readonly #connectionsByUser = new Map<string, Set<unknown>>();
   readonly #detachers: (() => void)[] = [];
 
   constructor(server: Server, hub: Hub, routes: Routes, options: GatewayOptions<User>) {
@@ -90,7 +86,8 @@ export class Gateway<User> {
       const url = URL.canParse(target) ? new URL(target) : undefined;
       const path = url?.pathname.slice(base.length) ?? '';
       if (url && `${url.pathname}/`.startsWith(`${base}/`) && isOurs(path)) {
-        void handle(path, url, request, ...rest);
+        // It rejects only if even its refusal could not be sent.
+        handle(path, url, request, ...rest).catch(() => request.socket.destroy());
       } else if (others.length > 0 || server.listenerCount(event) > 1) {
         for (const other of others) other.call(server, request, ...rest);
       } else {
@@ -120,16 +117,17 @@ export class Gateway<User> {
       this.#guard(request);
       if (allowCrossOrigin(request, response)) return;
       if (path === '/health') return await this.#reportHealth(response);
+      const visitor = await this.#admit(request, url);
       await route(this.#routes, path, {
         request,
         response,
         query: Object.fromEntries(url.searchParams),
-        visitor: await this.#admit(request, url),
+        visitor,
         limits: this.#limits,
         body: async (schema) =>
           check(schema, await readJson(request, this.#limits.messageBytes), 'body'),
         holdOpen: () => {
-          this.#requireRoom();
+          this.#count(response, visitor);
           this.#streams.add(response);
           response.on('close', () => this.#streams.delete(response));
         },
@@ -152,9 +150,9 @@ export class Gateway<User> {
     try {
       this.#guard(request);
       const visitor = await this.#admit(request, url);
-      this.#requireRoom();
+      this.#count(stream, visitor);
       this.#sockets.handleUpgrade(request, stream, head, (socket) => {
-        new SocketConnection(socket, stream, visitor, this.#limits);
+        new SocketConnection(socket, stream, visitor, this.#limits, this.#frameRate(visitor));
       });
     } catch (error) {
       refuseUpgrade(stream, this.#logged(error, request, path));
@@ -162,36 +160,53 @@ export class Gateway<User> {
   };
 
   async #admit(request: IncomingMessage, url: URL): Promise<Visitor> {
-    const { token, authenticate, authorize } = this.#options;
-    const user = authenticate ? await authenticate(request) : hasToken(request, url, token ?? '');
-    const isKnown = user !== undefined && user !== null && user !== false && user !== '';
-    // Strangers have an allowance of their own, so that they cannot use up the user's.
-    const key = `${isKnown} ${request.socket.remoteAddress}`;
-    const rate = this.#rates.get(key) ?? new RateLimit(this.#limits.perSecond);
-    this.#rates.set(key, rate);
-    if (!rate.allows()) {
-      throw new CommandError(
-        'rate',
-        `An address can make ${this.#limits.perSecond} requests a second.`,
-      );
+    const { token = '', authenticate } = this.#options;
+    const { perSecond, heartbeatMs } = this.#limits;
+    const access = await accessOf(request, () => hasToken(request, url, token), this.#options);
+    const address = request.socket.remoteAddress;
+    const isUser = access?.userId !== undefined;
+    // Strangers have an allowance of their own, so that they cannot use up anyone else's.
+    const key = isUser ? `user ${access.userId}` : `${access ? 'holder' : 'stranger'} ${address}`;
+    if (!this.#rateOf(key).allows()) {
+      const who = isUser ? 'A user' : 'An address';
+      throw new CommandError('rate', `${who} can make ${perSecond} requests a second.`);
     }
-    if (!isKnown) {
+    if (!access) {
       const advice = authenticate
         ? 'Sign in first.'
         : 'Open the address that the daemon printed, with its token.';
       throw new CommandError('unauthorized', `The daemon did not let you in. ${advice}`);
     }
-    return new Visitor(
-      this.#hub,
-      authorize && ((id, action) => authorize(user as User, id, action)),
-    );
+    return new Visitor(this.#hub, access, heartbeatMs);
   }
 
-  #requireRoom(): void {
+  #rateOf(key: string): RateLimit {
+    const rate = this.#rates.get(key) ?? new RateLimit(this.#limits.perSecond);
+    this.#rates.set(key, rate);
+    return rate;
+  }
+
+  /** A user's sockets share one allowance of frames. Any other socket has its own. */
+  #frameRate({ userId }: Visitor): Pick<RateLimit, 'allows'> {
+    if (userId === undefined) return new RateLimit(this.#limits.perSecond);
+    return { allows: () => this.#rateOf(`frames ${userId}`).allows() };
+  }
+
+  /** Counts a socket or a stream until it closes. It throws if there are too many. */
+  #count(connection: Duplex | ServerResponse, { userId }: Visitor): void {
     const { connections } = this.#limits;
     if (this.#sockets.clients.size + this.#streams.size >= connections) {
       throw new CommandError('full', `The daemon holds its limit of ${connections} connections.`);
     }
+    if (userId === undefined || connection.destroyed) return;
+    const own = this.#connectionsByUser.get(userId) ?? new Set();
+    const share = userShareOf(connections);
+    if (own.size >= share) throw new CommandError('full', `A user can hold ${share} connections.`);
+    this.#connectionsByUser.set(userId, own.add(connection));
+    connection.once('close', () => {
+      own.delete(connection);
+      if (own.size === 0) this.#connectionsByUser.delete(userId);
+    });
   }
 
   async #reportHealth(response: ServerResponse): Promise<void> {

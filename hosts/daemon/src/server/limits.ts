@@ -6,7 +6,10 @@ export const defaultLimits = {
   /** Sockets and event streams together. */
   connections: 2000,
   subscriptionsPerSocket: 500,
-  /** Frames on one socket, or requests from one address. A burst may hold five seconds' worth. */
+  /**
+   * A user's frames, and as many requests. Without users, it is frames on one socket and requests
+   * from one address. A burst may hold five seconds' worth.
+   */
   perSecond: 400,
   /** With this much unsent, a client is sent no more events until it has caught up. */
   backlogBytes: 1 * MiB,
@@ -15,6 +18,10 @@ export const defaultLimits = {
 };
 
 export type Limits = Readonly<typeof defaultLimits>;
+
+/** How many of the connections one user may hold, so that room is left for the others. */
+export const userShareOf = (connections: number): number =>
+  Math.max(1000, Math.floor(connections / 2));
 
 const burstSeconds = 5;
 

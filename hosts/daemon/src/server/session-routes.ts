@@ -63,7 +63,7 @@ async function streamEvents(call: Call, sessionId: string): Promise<void> {
   response.flushHeaders();
   const write = (text: string): unknown => response.writableEnded || response.write(text);
   const feed = new Feed({
-    hub: visitor.hub,
+    visitor,
     sessionId,
     after: cursorOf(request.headers['last-event-id'] ?? query.after),
     reads: Number(query.reads ?? 1),

@@ -5,8 +5,8 @@ import type { WebSocket } from 'ws';
 import { CommandError, type AgentEvent, type Command, type DirectoryChange } from '#core';
 import type { ClientFrame, ServerFrame } from '#sources';
 import { Feed } from './feed.js';
-import { check, failureOf, parseJson } from './http.js';
-import { RateLimit, type Limits } from './limits.js';
+import { check, failureOf, parseJson, unconfirmed, type Failure } from './http.js';
+import type { Limits, RateLimit } from './limits.js';
 import type { Visitor } from './visitor.js';
 
 export const shortId = v.pipe(v.string(), v.nonEmpty(), v.maxLength(200));
@@ -38,25 +38,39 @@ const sessionState =
 const channelOf = ({ type }: AgentEvent): 'events' | 'output' =>
   sessionState.test(type) ? 'events' : 'output';
 
+type SubscribeFrame = Extract<ClientFrame, { type: 'subscribe' }>;
+
+const retryMs = 1000;
+
 /** Serves the protocol on one socket. */
 export class SocketConnection {
   readonly #socket: WebSocket;
   readonly #stream: Duplex;
   readonly #visitor: Visitor;
   readonly #limits: Limits;
-  readonly #rate: RateLimit;
-  readonly #feeds = new Map<string, Feed>();
+  readonly #rate: Pick<RateLimit, 'allows'>;
+  /** A subscription has no feed until it has begun, and a timer while it waits to try again. */
+  readonly #subscriptions = new Map<string, { feed?: Feed; retry?: NodeJS.Timeout }>();
   #watching: Subscription | undefined;
   #hasMissedChanges = false;
-  /** Frames start in the order that they came, though checking permission takes time. */
-  #turn: Promise<unknown> = Promise.resolve();
+  /**
+   * A session's frames start in the order that they came, though checking permission takes time.
+   * They never wait for another session's, which may be waiting for the store.
+   */
+  readonly #turns = new Map<string, Promise<void>>();
 
-  constructor(socket: WebSocket, stream: Duplex, visitor: Visitor, limits: Limits) {
+  constructor(
+    socket: WebSocket,
+    stream: Duplex,
+    visitor: Visitor,
+    limits: Limits,
+    rate: Pick<RateLimit, 'allows'>,
+  ) {
     this.#socket = socket;
     this.#stream = stream;
     this.#visitor = visitor;
     this.#limits = limits;
-    this.#rate = new RateLimit(limits.perSecond);
+    this.#rate = rate;
     // Each feed that is behind waits for the same drain.
     stream.setMaxListeners(limits.subscriptionsPerSocket + 20);
 
@@ -65,7 +79,11 @@ export class SocketConnection {
       if (!isAlive) return socket.terminate();
       isAlive = false;
       socket.ping();
+      // A sign-out is told through `dismissed`, and any other failure leaves it to the next check.
+      visitor.confirm().catch(() => undefined);
     }, limits.heartbeatMs);
+    // The client comes back, and is let in or refused afresh.
+    visitor.dismissed.subscribe(({ code }) => socket.close(1008, code));
     socket.on('pong', () => (isAlive = true));
     // A protocol error, such as a frame that is too large, closes the socket with its own code.
     socket.on('error', () => undefined);
@@ -73,7 +91,7 @@ export class SocketConnection {
     socket.on('close', () => {
       clearInterval(heartbeat);
       this.#watching?.unsubscribe();
-      for (const feed of this.#feeds.values()) feed.close();
+      for (const id of this.#subscriptions.keys()) this.#unsubscribe(id);
     });
     this.#send({ type: 'hello', protocol: 1 });
   }
@@ -93,28 +111,47 @@ export class SocketConnection {
       frame = check(frameSchema, parseJson(data, 'frame'), 'frame');
       const isStop = frame.type === 'command' && frame.command?.type === 'stop';
       if (!isWithinRate && !isStop) {
+        const who = this.#visitor.userId === undefined ? 'A socket' : 'A user';
         throw new CommandError(
           'rate',
-          `A socket can send ${this.#limits.perSecond} frames a second.`,
+          `${who} can send ${this.#limits.perSecond} frames a second.`,
         );
       }
     } catch (error) {
       return this.#refuse(frame, error);
     }
-    const accepted = frame;
-    this.#turn = this.#turn
-      .then(() => this.#handle(accepted))
-      .catch((error) => this.#refuse(accepted, error));
+    this.#takeTurn(frame);
+  }
+
+  #takeTurn(frame: ClientFrame): void {
+    const key = 'sessionId' in frame ? frame.sessionId : '';
+    const turn = (this.#turns.get(key) ?? Promise.resolve())
+      .then(() => this.#handle(frame))
+      .catch((error) => this.#refuse(frame, error))
+      .finally(() => this.#turns.get(key) === turn && this.#turns.delete(key));
+    this.#turns.set(key, turn);
   }
 
   #refuse(frame: ClientFrame | undefined, thrown: unknown): void {
     const error = failureOf(thrown);
     if (frame?.type === 'command') this.#send({ type: 'ack', id: frame.id, error });
     else if (frame?.type !== 'subscribe') this.#send({ type: 'error', error });
-    else {
-      const status = { connection: 'closed', capabilities: {}, problem: error.message } as const;
-      this.#send({ type: 'status', sessionId: frame.sessionId, status });
-    }
+    else this.#refuseSubscription(frame, error);
+  }
+
+  /** A client takes `closed` for final, so a failure that may pass is `offline`, and is retried. */
+  #refuseSubscription(frame: SubscribeFrame, { code, message: problem }: Failure): void {
+    const { sessionId } = frame;
+    const subscription = this.#subscriptions.get(sessionId);
+    const mayPass = this.#isOpen && subscription && (code === 'storage' || code === 'unavailable');
+    const connection = mayPass ? 'offline' : 'closed';
+    this.#send({ type: 'status', sessionId, status: { connection, capabilities: {}, problem } });
+    if (!mayPass) return this.#unsubscribe(sessionId);
+    subscription.retry = setTimeout(() => {
+      // A frame that is waiting its turn may be an `unsubscribe`.
+      if (this.#turns.has(sessionId)) subscription.retry?.refresh();
+      else this.#takeTurn(frame);
+    }, retryMs);
   }
 
   async #handle(frame: ClientFrame): Promise<void> {
@@ -131,10 +168,10 @@ export class SocketConnection {
         return this.#unsubscribe(frame.sessionId);
       case 'command': {
         const { id, sessionId, command, epoch } = frame;
-        await this.#visitor.require(sessionId);
+        await this.#visitor.confirm(sessionId);
         if (epoch !== undefined) await this.#requireEpoch(sessionId, epoch);
         // Not awaited: a command that waits for the store must not hold up a Stop behind it.
-        const host = this.#feeds.get(sessionId)?.host;
+        const host = this.#subscriptions.get(sessionId)?.feed?.host;
         (host?.dispatch(command, id) ?? this.#visitor.dispatch(sessionId, command, id)).then(
           () => this.#send({ type: 'ack', id }),
           (error: unknown) => this.#refuse(frame, error),
@@ -146,28 +183,21 @@ export class SocketConnection {
   /** A session that was loaded afresh cannot tell whether it has run a repeated command before. */
   async #requireEpoch(sessionId: string, epoch: number): Promise<void> {
     if ((await this.#visitor.hub.read(sessionId)).cursor?.epoch === epoch) return;
-    throw new CommandError(
-      'unconfirmed',
-      'The connection broke before the daemon confirmed this. If it did not take effect, try again.',
-    );
+    throw new CommandError(unconfirmed.code, unconfirmed.message);
   }
 
-  async #subscribe({
-    sessionId,
-    after,
-    create,
-    reads,
-  }: Extract<ClientFrame, { type: 'subscribe' }>): Promise<void> {
+  async #subscribe({ sessionId, after, create, reads }: SubscribeFrame): Promise<void> {
     this.#unsubscribe(sessionId);
     const { subscriptionsPerSocket, backlogBytes } = this.#limits;
-    if (this.#feeds.size >= subscriptionsPerSocket) {
+    if (this.#subscriptions.size >= subscriptionsPerSocket) {
       throw new CommandError('limit', `A socket can follow ${subscriptionsPerSocket} sessions.`);
     }
+    this.#subscriptions.set(sessionId, {});
+    await this.#visitor.confirm(create ? undefined : sessionId);
     if (create) await this.#visitor.create({ id: sessionId });
-    else await this.#visitor.require(sessionId);
-    if (!this.#isOpen) return;
+    if (!this.#isOpen) return this.#unsubscribe(sessionId);
     const feed = new Feed({
-      hub: this.#visitor.hub,
+      visitor: this.#visitor,
       sessionId,
       after,
       reads,
@@ -175,16 +205,21 @@ export class SocketConnection {
       backlogBytes,
       onEvent: (event) =>
         this.#send({ type: 'event', channel: channelOf(event), sessionId, event }),
-      onStatus: (status) => this.#send({ type: 'status', sessionId, status }),
+      onStatus: (status) => {
+        this.#send({ type: 'status', sessionId, status });
+        if (status.connection === 'closed') this.#unsubscribe(sessionId);
+      },
       onDiagnostic: ({ code, message, line }) =>
         this.#send({ type: 'diagnostic', sessionId, diagnostic: { code, message, line } }),
     });
-    this.#feeds.set(sessionId, feed);
+    this.#subscriptions.set(sessionId, { feed });
   }
 
   #unsubscribe(sessionId: string): void {
-    this.#feeds.get(sessionId)?.close();
-    this.#feeds.delete(sessionId);
+    const { feed, retry } = this.#subscriptions.get(sessionId) ?? {};
+    this.#subscriptions.delete(sessionId);
+    feed?.close();
+    clearTimeout(retry);
   }
 
   #sendChange(change: DirectoryChange): void {
