@@ -16,6 +16,7 @@ import type { EngineFactory, Store } from '#hub';
 import { createAgent } from '../runner/agent.js';
 import type { Budget } from '../runner/budget.js';
 import { withCommandLines } from '../runner/command-lines.js';
+import { partsInContext } from '../runner/compaction.js';
 import { blankOut, promptWithoutSecrets, withoutSecrets } from '../secrets.js';
 import type { News } from '../runner/history.js';
 import { withLoops } from '../with-loops.js';
@@ -228,7 +229,7 @@ export function createRoster(options: RosterOptions): Roster & {
       };
       const capabilities = { steer: true };
       const review = withReview(
-        createEngine({ ...session, runner, capabilities }),
+        createEngine({ ...session, runner, capabilities, reads: partsInContext }),
         place.workspace,
       );
       // A session whose agent has left the file keeps its name, and says so when it is next used.

@@ -23,7 +23,13 @@ import { secretFilter, withoutSecrets, withoutWholeSecrets } from '../secrets.js
 import { pageTools } from '../tools/page.js';
 import type { Tool, ToolContext } from '../tools/tool.js';
 import { BudgetSpent, counted, limitsOf, Meter, type Budget } from './budget.js';
-import { checkpoint, contextOf, estimateTokens, summaryRequest } from './compaction.js';
+import {
+  checkpoint,
+  contextOf,
+  estimateTokens,
+  isOverBytes,
+  summaryRequest,
+} from './compaction.js';
 import { isResumable, resumableMark, withRepliesJoined } from './continuation.js';
 import { digest, historyFor, pageNews, untold, type News, type StepMark } from './history.js';
 import { costOf, type Prices } from './prices.js';
@@ -54,12 +60,15 @@ export interface AgentOptions {
   readonly budget?: Budget;
   /** The context window. History is summarised at 80% of it. By default the model's, or 128,000. */
   readonly contextTokens?: number;
+  /** History is also summarised when a request would be larger than this. 20 MB by default. */
+  readonly requestBytes?: number;
   readonly prices?: Prices;
   /** Keys to blank out of what tools print and return, besides the model's own. */
   readonly secrets?: readonly string[];
 }
 
 const usualIterations = 40;
+const usualRequestBytes = 20e6;
 
 /** An agent as a runner: call the model, run its tools, and repeat until it has no more calls. */
 export function createAgent(options: AgentOptions): Runner {
@@ -98,6 +107,8 @@ const leftOut = ({ named, guesses }: Mending): SentFile[] => [...named, ...(gues
 
 interface Draft {
   readonly request: ModelRequest;
+  /** The messages that the request was made from. */
+  readonly context: readonly Message[];
   readonly mark: StepMark;
   readonly files: readonly SentFile[];
 }
@@ -245,18 +256,21 @@ class AgentRun {
       ...(untold(context, facts) && { news: untold(context, facts) }),
     };
     const request = { system, tools, messages: historyFor(withRepliesJoined(context), mark) };
-    return { request, mark, files: sentFiles(all, context) };
+    return { request, context, mark, files: sentFiles(all, context) };
   }
 
   /** One model call, asked again for as long as there is something in the history to mend. */
   async #step(followsTools: boolean): Promise<void> {
+    const { requestBytes = usualRequestBytes } = this.#options;
     const mending: Mending = { named: [] };
     for (;;) {
       const draft = await this.#draft(mending);
-      const { request } = draft;
+      const { request, context } = draft;
       const canCompact = !mending.hasCompacted && request.messages.length > 1;
       let window = this.#contextTokens;
-      if (!canCompact || estimateTokens(request) <= 0.8 * window) {
+      const fits =
+        estimateTokens(request) <= 0.8 * window && !isOverBytes(request, context, requestBytes);
+      if (!canCompact || fits) {
         try {
           return await this.#answer(draft, mending);
         } catch (thrown) {
@@ -271,7 +285,7 @@ class AgentRun {
           window = estimateTokens(request) / 2;
         }
       }
-      await this.#compact(request.messages, window);
+      await this.#compact(draft, window);
       Object.assign(mending, { hasCompacted: true, guesses: undefined });
     }
   }
@@ -302,7 +316,8 @@ class AgentRun {
     if (usage.inputTokens) this.#showContext(usage.inputTokens + (usage.outputTokens ?? 0));
   }
 
-  async #compact(messages: readonly Message[], window: number, halvings = 0): Promise<void> {
+  async #compact(draft: Draft, window: number, halvings = 0): Promise<void> {
+    const { messages } = draft.request;
     let summary = '';
     try {
       await this.#call(summaryRequest(messages, window), (event) => {
@@ -312,11 +327,11 @@ class AgentRun {
     } catch (thrown) {
       if (halvings === mostHalvings || !isTooLong(modelError(thrown))) throw thrown;
       const sent = estimateTokens(summaryRequest(messages, window));
-      return this.#compact(messages, sent / 2, halvings + 1);
+      return this.#compact(draft, sent / 2, halvings + 1);
     }
     if (!summary.trim())
       throw new Error('The history is too long, and the model gave no summary of it.');
-    this.#scope.emit(checkpoint(summary.trim()));
+    this.#scope.emit(checkpoint(summary.trim(), draft.context));
     this.#showContext(estimateTokens((await this.#draft({ named: [] })).request));
   }
 
@@ -375,8 +390,10 @@ function mend(
 ): boolean {
   if (error.meaning === 'stale-thinking') return !mending.forgot && (mending.forgot = true);
   // Where the server does not say what is too large, the greater part of the request is suspected.
+  // Files that it has taken before are not at fault, though: they have piled up, as in any overflow.
   const fileLength = files.reduce((total, { part }) => total + part.url.length, 0);
-  const isMostlyFiles = fileLength > 3 * estimateTokens(request);
+  const isMostlyFiles =
+    fileLength > 3 * estimateTokens(request) && files.every(({ isNew }) => isNew);
   const mayBeFiles =
     error.meaning === 'too-large' && (!canCompact || isMostlyFiles || mending.guesses);
   if (error.meaning !== 'file' && !mayBeFiles) return false;

@@ -1,4 +1,4 @@
-import type { AgentEvent, Message, Part } from '#core';
+import type { AgentEvent, FilePart, Message, Part } from '#core';
 import type { ModelRequest } from '../models/model.js';
 import { clip } from '../tools/tool.js';
 import { holdsToolImages } from './tool-files.js';
@@ -9,10 +9,29 @@ import { holdsToolImages } from './tool-files.js';
 const isCheckpoint = (part: Part): boolean =>
   part.type === 'notice' && part.native?.liveturn?.checkpoint === true;
 
-export const checkpoint = (summary: string): AgentEvent => ({
+const isPrompt = (message: Message): boolean =>
+  message.role === 'user' && !holdsToolImages(message);
+
+const filesOf = (messages: readonly Message[]): FilePart[] =>
+  messages.flatMap(({ parts }) => parts.filter((part) => part.type === 'file'));
+
+/** Names the user's files that a summary of `context` leaves out: all but the last prompt's. */
+function droppedFiles(context: readonly Message[]): string {
+  const files = filesOf(context.filter(isPrompt).slice(0, -1));
+  const others = files.filter(({ mediaType }) => !/^image\//i.test(mediaType));
+  const names = [
+    ...new Set(others.map(({ name, mediaType }) => JSON.stringify(name ?? mediaType))),
+  ];
+  const images = files.length - others.length;
+  if (images > 0) names.push(images === 1 ? 'an earlier image' : `${images} earlier images`);
+  if (names.length === 0) return '';
+  return ` The model no longer has ${new Intl.ListFormat('en').format(names)}. Attach again what it needs.`;
+}
+
+export const checkpoint = (summary: string, context: readonly Message[]): AgentEvent => ({
   type: 'notice',
   topic: 'compaction',
-  text: 'Earlier messages were summarised to fit the context. They are all still here to read.',
+  text: `Earlier messages were summarised to fit the context. They are all still here to read.${droppedFiles(context)}`,
   detail: summary,
   native: { liveturn: { checkpoint: true } },
 });
@@ -34,14 +53,26 @@ export function contextOf(messages: readonly Message[]): readonly Message[] {
   const summary = userMessage(
     `<summary-of-the-work-so-far>\n${detail}\n</summary-of-the-work-so-far>`,
   );
-  const prompt = messages
-    .slice(0, index)
-    .findLast((message) => message.role === 'user' && !holdsToolImages(message));
+  const prompt = messages.slice(0, index).findLast(isPrompt);
   return [
     { ...summary, parts: [...summary.parts, ...(prompt?.parts ?? [])] },
     { ...holder, parts: holder.parts.slice(at + 1) },
     ...messages.slice(index + 1),
   ];
+}
+
+/** The parts of a history that can still reach the model, so that no others' files need be read. */
+export function partsInContext(messages: readonly Message[]): Part[] {
+  const holder = messages.findLast(({ parts }) => parts.some(isCheckpoint))?.parts ?? [];
+  const before = holder.slice(0, holder.findLastIndex(isCheckpoint));
+  // The images of the step before a summary are sent after it.
+  const lastStep = before.slice(
+    Math.max(
+      0,
+      before.findLastIndex(({ type }) => type === 'step'),
+    ),
+  );
+  return [...lastStep, ...contextOf(messages).flatMap(({ parts }) => parts)];
 }
 
 const asText = (value: unknown): string =>
@@ -72,6 +103,25 @@ export function estimateTokens({ system, messages, tools }: ModelRequest): numbe
   let tokens = tokensIn(system + JSON.stringify(tools));
   for (const { parts } of messages) for (const part of parts) tokens += 4 + tokensOfPart(part);
   return tokens;
+}
+
+const fileBytes = (messages: readonly Message[]): number =>
+  filesOf(messages).reduce((total, { url }) => total + url.length, 0);
+
+/** Whether a request is over a limit in bytes, and a summary would make it much smaller. */
+export function isOverBytes(
+  request: ModelRequest,
+  context: readonly Message[],
+  limit: number,
+): boolean {
+  const withoutFiles = request.messages.map((message) => ({
+    ...message,
+    parts: message.parts.filter(({ type }) => type !== 'file'),
+  }));
+  const bytes = fileBytes(context) + 3 * estimateTokens({ ...request, messages: withoutFiles });
+  // The prompt in hand goes whole in any case, and may be over the limit by itself.
+  const kept = fileBytes(context.filter(isPrompt).slice(-1));
+  return bytes > limit && bytes - kept > limit / 10;
 }
 
 function describe(part: Part, longestOutput: number): string {
