@@ -31,6 +31,8 @@ export interface Capabilities {
   readonly fileTypes?: readonly string[];
   /** Applying and undoing patches. */
   readonly patches?: boolean;
+  /** Keeping a patch's choice of hunks and its comments: `patch.choose` and `patch.comment`. */
+  readonly patchMarks?: boolean;
   /** Giving a queued prompt to the running agent. An engine turns it on once a runner looks for one. */
   readonly steer?: boolean;
 }
