@@ -1,4 +1,4 @@
-import type { Conversation, Message, SessionSummary } from '#core';
+import { loopAfterRestart, type Conversation, type Message, type SessionSummary } from '#core';
 
 export const activityOf = ({ asks, run }: Conversation): SessionSummary['activity'] =>
   asks.length > 0 ? 'waiting' : run ? 'running' : 'idle';
@@ -27,8 +27,11 @@ export function summarise(
 /** A stored summary as it stands when no host has the session open: nothing in it can be running. */
 export function atRest(summary: SessionSummary): SessionSummary {
   const { loop } = summary;
-  const suspended = loop?.state === 'running' && { loop: { ...loop, state: 'suspended' as const } };
-  return { ...summary, activity: summary.queued ? 'waiting' : 'idle', ...suspended };
+  return {
+    ...summary,
+    activity: summary.queued ? 'waiting' : 'idle',
+    ...(loop && { loop: loopAfterRestart(loop) }),
+  };
 }
 
 const titleLength = 60;
