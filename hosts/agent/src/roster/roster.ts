@@ -63,8 +63,8 @@ export interface Roster {
   readonly agents: readonly Pick<AgentDefinition, 'name' | 'description' | 'model'>[];
   /** For `createHub`. */
   readonly createEngine: EngineFactory;
-  /** Shows or changes an agent's scratchpad, and returns it. */
-  memory(agent: string, edit: MemoryEdit): Promise<string>;
+  /** Shows or changes an agent's scratchpad, and returns it. With `users`, it is the one kept for them. */
+  memory(agent: string, edit: MemoryEdit, users?: readonly string[]): Promise<string>;
 }
 
 const basePrompt =
@@ -101,8 +101,12 @@ export function createRoster(options: RosterOptions): Roster & {
     throw new CommandError('not-found', `There is no agent "${name}". The agents are: ${names}.`);
   }
 
-  const memory = async (agent: string, edit: MemoryEdit): Promise<string> =>
-    scratchpads.use(named(agent).name, { ...edit, text: blankOut(edit.text ?? '', secrets()) });
+  const memory: Roster['memory'] = async (agent, edit, users = []) =>
+    scratchpads.use(
+      named(agent).name,
+      { ...edit, text: blankOut(edit.text ?? '', secrets()) },
+      users,
+    );
 
   /** All the tools that the agent could be given. */
   function toolsOf(
@@ -119,7 +123,7 @@ export function createRoster(options: RosterOptions): Roster & {
       secrets: secrets(),
       propose: (change, proposer) => review.propose(change, proposer),
       subAgent: (name) => runnerOf(name ? named(name) : agent, place, review, depth + 1),
-      memory: (edit) => memory(agent.name, edit),
+      memory: (edit) => memory(agent.name, edit, review.conversation.info.users),
     });
   }
 
@@ -138,7 +142,9 @@ export function createRoster(options: RosterOptions): Roster & {
       const hasMemory = tools.some(({ name }) => name === 'mem');
       // A store that cannot be read is no news. The scratchpad has not become empty.
       const notes = hasMemory
-        ? await scratchpads.use(agent.name, { action: 'show' }).catch(() => undefined)
+        ? await memory(agent.name, { action: 'show' }, review.conversation.info.users).catch(
+            () => undefined,
+          )
         : undefined;
       // One topic for each patch, so that the model hears only of the one that changed.
       const patches = (await review.outcomes())?.split(/\n- (?=Patch #)/).slice(1) ?? [];
