@@ -33,6 +33,8 @@ export interface Backend {
   /** Lets the user choose a model, on a host where that is done in the page. */
   chooseModel?(): Promise<void>;
   readonly apps?: McpApps;
+  /** Something that the user should know about this host. It stays beneath the list of chats. */
+  readonly warning?: Promise<string | undefined>;
 }
 
 /** The sandbox page is at an address, or else on another port of the daemon's host. */
