@@ -9,6 +9,8 @@ export interface Frame {
   readonly line?: number;
   /** Blank lines since the SSE event before, beyond the one that ended it. */
   readonly blankLines?: number;
+  /** An empty data line is among them, as when a token is nothing but line breaks. */
+  readonly followsEmptyData?: boolean;
 }
 
 export const opensLikeJson = (text: string): boolean => /^\s*\{\s*"/.test(text);

@@ -20,6 +20,7 @@ export class SseFramer extends LineFramer {
   #unfinished: { event: string | undefined } | undefined;
   #blankLines: number | undefined;
   #lastBlankLine = -1;
+  #hadEmptyData = false;
 
   constructor(sink: FrameSink, line: number, keepsPadding: boolean, isStrict: boolean) {
     super(sink, line);
@@ -89,7 +90,10 @@ export class SseFramer extends LineFramer {
     let text = this.#data;
     const event = this.#event;
     this.#data = this.#event = undefined;
-    if (text === undefined || (!text && !event)) return;
+    if (text === undefined) return;
+    const followsEmptyData = this.#hadEmptyData;
+    this.#hadEmptyData = !text && !event;
+    if (this.#hadEmptyData) return;
     let value = parseData(text);
     if (value === undefined && !this.#isStrict) {
       // A framework has framed what was an event already, or a JSON string holds a raw line break.
@@ -100,6 +104,6 @@ export class SseFramer extends LineFramer {
     const blankLines = this.#blankLines;
     this.#unfinished = isWhole ? undefined : { event };
     this.#blankLines = this.#isStrict ? undefined : 0;
-    this.sink.frame({ text, value, event, line: this.#dataLine, blankLines });
+    this.sink.frame({ text, value, event, line: this.#dataLine, blankLines, followsEmptyData });
   }
 }

@@ -45,6 +45,11 @@ describe('splitThinkTags', () => {
     'tags in mid-text': ['a<think>b</think>c', [['text', 'a'], ...thought('b', 'c')]],
     'other tags that open the text': ['\n<Thinking>a</thinking>b', thought('a', 'b')],
     "Gemma's channel": ['<|channel>thought\na <b<channel|>c', thought('a <b', 'c')],
+    "gpt-oss's channels": [
+      '<|channel|>analysis<|message|>a<|b<|end|><|start|>assistant<|channel|>final<|message|>c',
+      thought('a<|b', 'c'),
+    ],
+    "Cohere's marks": ['<|START_THINKING|>a<|END_THINKING|>b', thought('a', 'b')],
     brackets: ['[THINK]a[1][/THINK]b', thought('a[1]', 'b')],
     'only the closer of its opener': [
       '<thought>a</think></thought>b </thought>',

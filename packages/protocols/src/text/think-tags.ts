@@ -29,17 +29,25 @@ const openingTags = Object.entries({
   '<thinking>': '</thinking>',
   '<thought>': '</thought>',
   '<reasoning>': '</reasoning>',
+  '<seed:think>': '</seed:think>',
+  '<|begin_of_thought|>': '<|end_of_thought|>',
+  '<|start_thinking|>': '<|end_thinking|>',
   '<|channel>thought\n': '<channel|>',
+  '<|channel|>analysis<|message|>': '<|end|><|start|>assistant<|channel|>final<|message|>',
   '[think]': '[/think]',
   '◁think▷': '◁/think▷',
 });
 
 /** How much of the end of a text may yet grow into a tag or a longer run of backticks. */
 function unfinishedLength(text: string, { all }: Tags): number {
-  const end = text.slice(-20).toLowerCase();
-  const start = end.slice(Math.max(0, end.lastIndexOf(all[0]?.[0] ?? '')));
-  const isHalf = all.some((tag) => tag !== start && tag.startsWith(start));
-  return isHalf ? start.length : (/`*$/.exec(end)?.[0].length ?? 0);
+  const end = text.slice(-60).toLowerCase();
+  const first = all[0]?.[0] ?? '<';
+  for (let at = end.indexOf(first); at >= 0; at = end.indexOf(first, at + 1)) {
+    const start = end.slice(at);
+    if (all.includes(start)) break;
+    if (all.some((tag) => tag.startsWith(start))) return start.length;
+  }
+  return /`*$/.exec(end)?.[0].length ?? 0;
 }
 
 /** What stands before a tag that a sentence only mentions: a word and a space, or an opening quote. */

@@ -11,6 +11,9 @@ interface Call {
   /** Its last fragment ended with a brace, so it is worth checking whether it is complete. */
   mayBeWhole?: boolean;
   fragments: number;
+  lastFragment?: string;
+  /** Each fragment began with the one before, as when a server sends all the input so far. */
+  isCumulative?: boolean;
 }
 
 /** The same text for the same object, however it is spaced. Undefined if it is not a whole object. */
@@ -55,6 +58,9 @@ export class Calls {
     if (call.input === '{}') call.input = '';
     call.input += input;
     call.fragments++;
+    if (call.lastFragment)
+      call.isCumulative = call.isCumulative !== false && input.startsWith(call.lastFragment);
+    call.lastFragment = input;
     if (input.trim()) call.mayBeWhole = input.trimEnd().endsWith('}');
     if (call.input !== '{}') this.#output.callInput(call.callId, input);
   }
@@ -68,9 +74,10 @@ export class Calls {
 
   /** Nothing closes a single call, so all are complete when the message is. */
   finish(): void {
-    for (const { callId, input } of this.#calls) {
+    for (const { callId, input, lastFragment = '', isCumulative } of this.#calls) {
       if (input === '{}') this.#output.callInput(callId, input);
-      this.#output.emit({ type: 'tool.ready', callId });
+      const whole = isCumulative && !parseJson(input) ? parseJson(lastFragment) : undefined;
+      this.#output.emit({ type: 'tool.ready', callId, input: whole });
     }
     this.#calls = [];
   }

@@ -15,6 +15,7 @@ describe('bare tokens on data lines', () => {
   const replies = {
     'line breaks inside them': ['Pack', ' this:\n- a map', ' and\n\nwater', '.'],
     'line breaks at their ends': ['Steps:\n\n', '1.', ' Go', '\n', '2.', ' Stay', '.\n\n', 'End'],
+    'nothing but line breaks': ['One', '\n', 'two', '\n\n', 'three'],
     code: ['if (a)\n{', '\n    ', 'b();', '\n\n    ', 'c();\n}', ' ok'],
     'what parses as JSON': ['Use ', '"x"', ', ', '{}', '[]', '[1]', 'null', '1.50', '""', '.'],
     'a quoted word first': ['"Yes"', ' she', ' said'],
@@ -40,6 +41,16 @@ describe('a hand-written server', () => {
   const bodies = {
     'a raw line break in JSON': 'data: {"token":"One\ntwo"}\n\n',
     'events that are framed twice': 'data: data: {"token":"One\\ntwo"}\ndata: \ndata: \n\n',
+    'a quoted end mark': sse('"One"', '"\\ntwo"', '"[DONE]"'),
+    'a special token': sse(
+      ...['One', '\ntwo'].map((text) => ({ token: { text, special: false } })),
+      { token: { text: '</s>', special: true }, generated_text: 'One\ntwo' },
+    ),
+    'items between a beginning and an end': ndjson(
+      { type: 'begin' },
+      ...['One', '\ntwo'].map((content) => ({ type: 'item', content })),
+      { type: 'end' },
+    ),
     'a flagged repeat': sse({ text: 'One' }, { text: '\ntwo' }, { text: 'One\ntwo', final: true }),
     'a flagged last token': sse({ text: 'One' }, { text: '\ntwo', done: true }),
     'a repeat with more': sse({ text: 'On' }, { text: 'e' }, { text: 'One\ntwo', done: true }),
@@ -72,6 +83,16 @@ describe('a hand-written server', () => {
     ]) {
       const { text, error } = await read(sse({ token: 'Hi' }, failure));
       expect([text, error.message]).to.deep.equal(['Hi', 'Boom']);
+    }
+  });
+
+  it('is not understood if it sends lists, or objects as JavaScript prints them', async () => {
+    for (const body of [
+      named(['generating', ['On']], ['complete', ['One']]),
+      sse('[object Object]'),
+    ]) {
+      const { text, error } = await read(body);
+      expect([text, error.code]).to.deep.equal(['', 'unknown-format']);
     }
   });
 
@@ -111,6 +132,13 @@ describe('a Chat Completions gateway', () => {
       expect(reply.of('tool')[0].inputText ?? '{"q":{}}').to.equal('{"q":{}}');
     });
   }
+
+  it('may send all the input so far each time', async () => {
+    const events = [fragment('{"q"', opening), fragment('{"q":{'), fragment('{"q":{}}')];
+    expect((await read(sse(...events, '[DONE]'))).calls).to.deep.equal(calls);
+    const cutShort = [fragment('{"a":', opening), fragment('{"q":{}}')];
+    expect((await read(sse(...cutShort, '[DONE]'))).calls).not.to.deep.equal(calls);
+  });
 
   it('shows once what its last chunk repeats', async () => {
     const start = [chunk({ reasoning: 'Hm' }), chunk({ content: 'A' }), chunk({ content: ' b' })];

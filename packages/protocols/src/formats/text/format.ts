@@ -5,7 +5,7 @@ import { errorOf, excerpt, isErrorFrame } from '../../decode/errors.js';
 import type { Decoder, Format } from '../../decode/format.js';
 import type { Output } from '../../decode/output.js';
 import { opensLikeJson, type Frame } from '../../framing/frame.js';
-import { isObject, string, type Fields } from '../../json.js';
+import { isObject, object, string, type Fields } from '../../json.js';
 import { Repeats } from '../../text/repeats.js';
 import { Tokens } from './tokens.js';
 
@@ -59,7 +59,7 @@ const otherNames =
   /\b(start|open|connect|init|status|meta|ping|heartbeat|keep|info|progress|tool|function|source|citation|usage|user|human|input|prompt|system|id\b|log|debug|title|suggest)/i;
 const endNames = /\b(done|end|finish|complete|close|final|stop)/i;
 const textNames =
-  /^$|token|text|delta|chunk|content|message|msg|answer|reply|response|completion|output|result|stream|data|assistant|word|partial|generat|update|\b(ai|bot|llm|chat)\b/i;
+  /^$|token|text|delta|chunk|content|message|msg|answer|reply|response|completion|output|result|stream|data|assistant|word|partial|generat|update|\b(ai|bot|llm|chat|item)\b/i;
 
 type Role = TextKind | 'end' | 'other' | undefined;
 
@@ -77,9 +77,9 @@ const endMark = /^\s*(\[|<\|?|__)(done|end|eos|eof|complete|finished)(\]|\|?>|__
 const endWords =
   /^\W*(stream\W*)?(done|end|eof|stop|finish|complete|close|ok|true|null|)(e?d)?\W*$/i;
 
-/** A greeting, an id, or an event that was printed by Python or encoded twice. */
+/** A greeting, an id, or an event that was printed as an object or encoded twice. */
 const notProse =
-  /^(connected$|ping$|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$|[[(]?\{'\w+':|\('\w+', |"\{\\"\w+\\":.*\}"$|content=['"].* \w+=)/;
+  /^(connected$|ping$|\[object \w+\]$|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$|[[(]?\{'\w+':|\('\w+', |"\{\\"\w+\\":.*\}"$|content=['"].* \w+=)/;
 
 class PlainDecoder implements Decoder {
   readonly #output: Output;
@@ -103,12 +103,14 @@ class PlainDecoder implements Decoder {
       this.#output.fail(errorOf(data));
       return true;
     }
+    // Hugging Face's server marks a token such as `</s>` in this way.
+    if (object(data.token).special === true) return true;
     const name = string(data.type ?? data.event) ?? event;
     const found = textIn(data) ?? this.#digitsIn(data);
     const role =
       this.#roleOf(name) ?? (/delta|token|chunk|answer/.test(found?.field ?? '') && 'text');
     if (!found || !role || role === 'other') {
-      return role === 'end' || data.done === true || name === 'start';
+      return role === 'end' || data.done === true || name === 'start' || name === 'begin';
     }
     const { field, text } = found;
     if (role === 'thinking') this.#output.delta(role, text);
@@ -132,12 +134,13 @@ class PlainDecoder implements Decoder {
       if (this.read(value, event)) return true;
       return !isEvent && tokens.areBare && this.#undecided.push(frame) > 0;
     }
-    if (role === 'end') this.#close(string(value) ?? text, event);
-    if (role === 'end' || endMark.test(text)) return true;
+    const isList = Array.isArray(value) && value.some((item) => typeof item !== 'number');
+    if (role === 'end' && !isList) this.#close(string(value) ?? text, event);
+    if (role === 'end' || endMark.test(string(value) ?? text)) return true;
     if (role !== 'text' && role !== 'thinking') return false;
     // Broken JSON is not text, and must not be shown as the reply.
     const isBroken = opensLikeJson(text) && !tokens.areBare && text.trim() !== '{"';
-    if (isBroken || (tokens.isEmpty && notProse.test(text))) return false;
+    if (isBroken || (tokens.isEmpty && (isList || notProse.test(text)))) return false;
     if (this.#field !== undefined) {
       // Among objects, a list is data of some other kind.
       if (Array.isArray(value)) return false;

@@ -39,7 +39,8 @@ export class Tokens {
     const before = shown();
     if (typeof frame.value === 'string') this.#lead++;
     else if (!/^(-?[\d.]+|true|false|null)$/.test(frame.text)) this.#lead--;
-    this.#spacing = Math.min(this.#spacing, frame.blankLines ?? Infinity);
+    const spacing = frame.followsEmptyData ? 0 : frame.blankLines;
+    this.#spacing = Math.min(this.#spacing, spacing ?? Infinity);
     if (shown() !== before) {
       this.#output.emit({ type: 'part.retract' });
       for (const earlier of this.#sample) this.#put(...earlier);
