@@ -9,10 +9,15 @@ import {
 } from '#core';
 
 const pageSize = 100;
+const mostWaiting = 1000;
+
+const latestFirst = (a: SessionSummary, b: SessionSummary): number => b.updatedAt - a.updatedAt;
 
 /** The sessions that match a query, latest first. The directory's changes keep it current. */
 export class SessionIndex {
   items: readonly SessionSummary[] = [];
+  /** All that need the user, latest first, whatever the search and however few pages are loaded. */
+  waiting: readonly SessionSummary[] = [];
   hasMore = false;
   /** Why the last request failed. */
   problem: string | undefined;
@@ -25,14 +30,22 @@ export class SessionIndex {
   #latest: Promise<void> | undefined;
   /** Changes that came during the latest request, which its answer may not include. */
   #sinceRequest: DirectoryChange[] | undefined;
+  /** The same, for the request for those that wait. */
+  #sinceWaitingRequest: DirectoryChange[] | undefined;
+  /** Once `waiting` has been read, the directory's changes are enough to keep it. */
+  #knowsWaiting = false;
 
   constructor(directory: SessionDirectory, query: SessionQuery, onChange: () => void) {
     this.#directory = directory;
     this.#query = query;
     this.#onChange = onChange;
     this.#watching = directory.changes.subscribe((change) => {
-      if (change.type === 'reset') return void this.load();
+      if (change.type === 'reset') {
+        this.#knowsWaiting = false;
+        return void this.load();
+      }
       this.#sinceRequest?.push(change);
+      this.#sinceWaitingRequest?.push(change);
       this.#apply(change);
       onChange();
     });
@@ -42,8 +55,20 @@ export class SessionIndex {
     return this.#query.search ?? '';
   }
 
+  /** Those of `waiting` that the search or the first page leaves out. */
+  get waitingElsewhere(): SessionSummary[] {
+    const first = new Set(this.items.slice(0, this.#query.limit ?? pageSize).map(({ id }) => id));
+    return this.waiting.filter(({ id }) => !first.has(id));
+  }
+
   get isLoading(): boolean {
     return !!this.#sinceRequest;
+  }
+
+  /** The summary of a session, if it is one of `items` or `waiting`. */
+  get(id: string): SessionSummary | undefined {
+    const matches = (session: SessionSummary): boolean => session.id === id;
+    return this.items.find(matches) ?? this.waiting.find(matches);
   }
 
   find(search: string): Promise<void> {
@@ -63,7 +88,7 @@ export class SessionIndex {
   /** Stops following the directory. */
   close(): void {
     this.#watching.unsubscribe();
-    this.#sinceRequest = undefined;
+    this.#sinceRequest = this.#sinceWaitingRequest = undefined;
   }
 
   async #request(more: boolean): Promise<void> {
@@ -76,6 +101,8 @@ export class SessionIndex {
       const page = await this.#directory.list({ ...query, limit, offset });
       if (this.#sinceRequest !== changes) return;
       this.#take(page, page.length >= limit, more);
+      if (!this.hasMore && !this.search) this.#takeWaiting(this.items);
+      else if (!this.#knowsWaiting) void this.#requestWaiting();
       for (const change of changes) this.#apply(change);
       this.problem = undefined;
     } catch (error) {
@@ -85,6 +112,25 @@ export class SessionIndex {
     }
     this.#sinceRequest = undefined;
     this.#onChange();
+  }
+
+  async #requestWaiting(): Promise<void> {
+    const changes: DirectoryChange[] = (this.#sinceWaitingRequest = []);
+    const query = { loops: this.#query.loops, waiting: true, limit: mostWaiting };
+    // If it fails, the next page that loads asks again.
+    const found = await this.#directory.list(query).catch(() => undefined);
+    if (this.#sinceWaitingRequest !== changes) return;
+    this.#sinceWaitingRequest = undefined;
+    if (!found) return;
+    this.#takeWaiting(found);
+    for (const change of changes) this.#applyToWaiting(change);
+    this.#onChange();
+  }
+
+  #takeWaiting(sessions: readonly SessionSummary[]): void {
+    this.waiting = sessions.filter(({ activity }) => activity === 'waiting');
+    this.#knowsWaiting = true;
+    this.#sinceWaitingRequest = undefined;
   }
 
   #take(page: readonly SessionSummary[], isFull: boolean, isNext: boolean): void {
@@ -104,16 +150,29 @@ export class SessionIndex {
     this.#answered = this.#query;
   }
 
+  #isOfKind({ loop }: SessionSummary): boolean {
+    return (this.#query.loops ?? !!loop) === !!loop;
+  }
+
+  #applyToWaiting(change: DirectoryChange): void {
+    if (change.type === 'removed') this.waiting = this.waiting.filter(({ id }) => id !== change.id);
+    if (change.type !== 'updated') return;
+    const { session } = change;
+    const others = this.waiting.filter(({ id }) => id !== session.id);
+    const belongs = session.activity === 'waiting' && this.#isOfKind(session);
+    this.waiting = belongs ? [session, ...others].sort(latestFirst) : others;
+  }
+
   #apply(change: DirectoryChange): void {
+    this.#applyToWaiting(change);
     if (change.type === 'removed') this.items = this.items.filter(({ id }) => id !== change.id);
     if (change.type !== 'updated') return;
     const { session } = change;
-    const { loops = !!session.loop } = this.#query;
     const others = this.items.filter(({ id }) => id !== session.id);
     const isListed = others.length < this.items.length;
     const isOnLaterPage = this.hasMore && session.updatedAt < (others.at(-1)?.updatedAt ?? 0);
     // Only the directory can tell whether another session matches a search.
-    const belongs = !!session.loop === loops && (isListed || !(this.search || isOnLaterPage));
-    this.items = belongs ? [session, ...others].sort((a, b) => b.updatedAt - a.updatedAt) : others;
+    const belongs = this.#isOfKind(session) && (isListed || !(this.search || isOnLaterPage));
+    this.items = belongs ? [session, ...others].sort(latestFirst) : others;
   }
 }

@@ -42,7 +42,10 @@ export interface ArchiveEntry extends Pick<SavedSession, 'title' | 'createdAt' |
 export interface Archive {
   /** Tells it apart from other archives of the same site, whose ids may be the same. */
   readonly name?: string;
-  /** The most recently updated come first. `limit` and `offset` are always given. */
+  /**
+   * The most recently updated come first. `limit` and `offset` are always given. With `waiting`, list
+   * only those whose `activity` is `waiting`, or the user is shown such a chat only if it is recent.
+   */
   list(query: SessionQuery): Promise<readonly ArchiveEntry[]>;
   /** Gives nothing for an id that was never saved. */
   load(id: string): Promise<SavedSession | null | undefined>;

@@ -43,9 +43,10 @@ export function browserArchive(name = 'default'): Archive {
 
   return {
     name,
-    async list({ search, limit = 100, offset = 0 }) {
+    async list({ search, waiting, limit = 100, offset = 0 }) {
       const transaction = (await open()).transaction(['entries', 'texts']);
       const newestFirst = transaction.objectStore('entries').index('updatedAt');
+      const isWanted = ({ activity }: ArchiveEntry): boolean => !waiting || activity === 'waiting';
       if (search) {
         const texts = transaction.objectStore('texts');
         const [entries, ids, contents] = await Promise.all([
@@ -56,10 +57,15 @@ export function browserArchive(name = 'default'): Archive {
         const wanted = foldForSearch(search);
         const found = new Set(ids.filter((_, index) => contents[index]?.includes(wanted)));
         return entries
-          .filter(({ id }) => found.has(id))
+          .filter((entry) => found.has(entry.id) && isWanted(entry))
           .reverse()
           .slice(offset, offset + limit);
       }
+      if (waiting)
+        return (await newestFirst.getAll())
+          .filter(isWanted)
+          .reverse()
+          .slice(offset, offset + limit);
       const page: ArchiveEntry[] = [];
       let cursor = await newestFirst.openCursor(null, 'prev');
       if (cursor && offset > 0) cursor = await cursor.advance(offset);

@@ -101,10 +101,10 @@ class PageDirectory implements ArchiveDirectory {
   }
 
   async list(query: SessionQuery = {}): Promise<readonly SessionSummary[]> {
-    const { search, loops, limit = 100, offset = 0 } = query;
+    const { search, loops, waiting, limit = 100, offset = 0 } = query;
     if (loops) return [];
     const entries = await inArchive(() =>
-      this.#archive.list({ ...(search && { search }), limit, offset }),
+      this.#archive.list({ ...(search && { search }), ...(waiting && { waiting }), limit, offset }),
     );
     if (!Array.isArray(entries))
       throw new CommandError('storage', "The archive's list is not an array.");

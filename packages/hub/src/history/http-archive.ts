@@ -6,7 +6,7 @@ export interface HttpArchiveOptions {
   readonly fetch?: typeof fetch;
 }
 
-/** Lists with `GET url?search&limit&offset`, and keeps each chat with `GET`, `PUT` and `DELETE url/id`. */
+/** Lists with `GET url?search&waiting&limit&offset`, and keeps each chat with `GET`, `PUT` and `DELETE url/id`. */
 export function httpArchive(url: string, options: HttpArchiveOptions = {}): Archive {
   const [path = '', ownQuery = ''] = url.split('?');
 
@@ -36,8 +36,13 @@ export function httpArchive(url: string, options: HttpArchiveOptions = {}): Arch
 
   return {
     name: url,
-    async list({ search = '', limit = 100, offset = 0 }) {
-      const response = await call('GET', undefined, { search, limit, offset });
+    async list({ search = '', waiting, limit = 100, offset = 0 }) {
+      const response = await call('GET', undefined, {
+        search,
+        limit,
+        offset,
+        ...(waiting && { waiting }),
+      });
       return (await response.json()) as ArchiveEntry[];
     },
     async load(id) {

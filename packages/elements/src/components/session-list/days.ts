@@ -3,7 +3,7 @@
 import type { SessionSummary } from '#core';
 
 export interface Day {
-  /** Local midnight, in milliseconds. */
+  /** Local midnight, in milliseconds. It is infinite for the group that is pinned above the days. */
   readonly start: number;
   /** The line of its heading. */
   readonly line: number;
@@ -19,14 +19,20 @@ export interface Row {
 const dayMs = 86_400_000;
 const midnightBefore = (time: number): number => new Date(time).setHours(0, 0, 0, 0);
 
+export const isPinned = ({ start }: Day): boolean => start === Infinity;
+
 /** `sessions` are latest first. One from a clock that is ahead counts as of today. */
-export function layOut(sessions: readonly SessionSummary[]): Row[] {
+export function layOut(
+  pinned: readonly SessionSummary[],
+  sessions: readonly SessionSummary[],
+): Row[] {
   const now = Date.now();
   let day: Day | undefined;
   let line = 0;
-  return sessions.map((session) => {
-    const time = Math.min(session.updatedAt || 0, now);
-    if (!day || time < day.start) day = { start: midnightBefore(time), line: line++, size: 0 };
+  return [...pinned, ...sessions].map((session, index) => {
+    const time = index < pinned.length ? Infinity : Math.min(session.updatedAt || 0, now);
+    if (!day || time < day.start)
+      day = { start: time === Infinity ? time : midnightBefore(time), line: line++, size: 0 };
     day.size++;
     return { session, day, line: line++ };
   });

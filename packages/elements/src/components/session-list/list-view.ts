@@ -11,10 +11,11 @@ import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { InnerElement } from '../../inner-element.js';
 import { controlStyles } from '../../theme/controls.styles.js';
-import { nameOf, type Day, type Row } from './days.js';
+import { isPinned, nameOf, type Day, type Row } from './days.js';
 import { listPaths } from './icons.js';
 import { listViewStyles } from './list-view.styles.js';
 import { Listing } from './listing.js';
+import { RowMenu, steps, type MenuItem } from './row-menu.js';
 import type { SessionList } from './session-list.js';
 
 /** Lines drawn beyond each end of the view, so that a quick scroll shows no gap. */
@@ -22,14 +23,6 @@ const margin = 12;
 /** However tall the page lets the list grow, it draws no more lines than this. */
 const mostLines = 200;
 const searchDelayMs = 150;
-const steps: Partial<Record<string, number>> = {
-  ArrowDown: 1,
-  ArrowUp: -1,
-  PageDown: 10,
-  PageUp: -10,
-  End: Infinity,
-  Home: -Infinity,
-};
 
 const states = new WeakMap<SessionList, CustomStateSet>();
 
@@ -43,14 +36,13 @@ export class ListView extends InnerElement {
   /** The row that Tab reaches. It stays drawn when it is scrolled away, to keep the focus. */
   @state() private activeId: string | undefined;
   @state() private renamingId: string | undefined;
-  @state() private menuFor: SessionSummary | undefined;
 
   readonly #strings = new StringsController(this, historyStrings, chatStrings);
+  readonly #menu = new RowMenu(this);
   #listing: Listing | undefined;
   #resizes: ResizeObserver | undefined;
   #searchTimer: ReturnType<typeof setTimeout> | undefined;
   #hadFocusInRows = false;
-  #openAtPress: string | undefined;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -67,10 +59,6 @@ export class ListView extends InnerElement {
 
   get #scroller(): HTMLElement {
     return this.querySelector('.scroller') as HTMLElement;
-  }
-
-  get #menu(): HTMLElement {
-    return this.querySelector('.menu') as HTMLElement;
   }
 
   get #search(): HTMLInputElement {
@@ -94,7 +82,7 @@ export class ListView extends InnerElement {
     this.#listing?.close();
     this.#listing =
       directory && new Listing(this.list, directory, this.#strings, () => this.requestUpdate());
-    this.activeId = this.renamingId = this.menuFor = undefined;
+    this.activeId = this.renamingId = this.#menu.session = undefined;
     if (this.hasUpdated) this.#search.value = '';
   }
 
@@ -132,15 +120,7 @@ export class ListView extends InnerElement {
       </div>
       <div role="alert">${this.#renderFailure()}</div>
       <div role="status">${this.#renderUndo()}</div>
-      <div
-        class="menu"
-        part="menu"
-        popover
-        @keydown=${this.#onMenuKey}
-        @toggle=${this.#onMenuToggle}
-      >
-        ${this.#renderMenu()}
-      </div>
+      ${this.#menu.render((session) => this.#menuItemsFor(session))}
     </div>`;
   }
 
@@ -175,7 +155,7 @@ export class ListView extends InnerElement {
       ([day]) => day.start,
       ([day, rows]) =>
         html`<div class="day" part="day" id="day${day.start}" .style=${`--_line: ${day.line}`}>
-            ${nameOf(day, this.#strings.locale)}
+            ${isPinned(day) ? this.#strings.text('chatWaiting') : nameOf(day, this.#strings.locale)}
           </div>
           <ul aria-labelledby="day${day.start}">
             ${repeat(
@@ -208,9 +188,9 @@ export class ListView extends InnerElement {
         class="icon-button more"
         tabindex=${tabIndex}
         aria-label=${this.#strings.text('chatActions', { title })}
-        aria-expanded=${this.menuFor?.id === id}
-        @pointerdown=${() => (this.#openAtPress = this.menuFor?.id)}
-        @click=${(event: Event) => this.#toggleMenu(session, event.currentTarget as HTMLElement)}
+        aria-expanded=${this.#menu.session?.id === id}
+        @pointerdown=${this.#menu.notePress}
+        @click=${(event: Event) => this.#menu.toggle(session, event.currentTarget as HTMLElement)}
       >
         ${icon(paths.dots)}
       </button>`;
@@ -261,7 +241,7 @@ export class ListView extends InnerElement {
   #renderState(): unknown {
     const strings = this.#strings;
     const { index } = this.#listing ?? {};
-    const isEmpty = this.#rows.length === 0;
+    const isEmpty = this.#rows.every(({ day }) => isPinned(day));
     const say = (path: string, title: string, hint: string, action: unknown = nothing): unknown =>
       html`<div class="state">
         ${icon(path)}<strong>${title}</strong><span>${hint}</span>${action}
@@ -319,20 +299,16 @@ export class ListView extends InnerElement {
     </div>`;
   }
 
-  #renderMenu(): unknown {
-    const session = this.menuFor;
-    if (!session) return nothing;
-    const item = (label: string, run: () => unknown, kind = ''): TemplateResult => {
-      const choose = (): void => {
-        this.#menu.hidePopover();
-        void this.#listing?.attempt(run);
-      };
-      return html`<button class=${kind} @click=${choose}>${label}</button>`;
-    };
+  #menuItemsFor(session: SessionSummary): MenuItem[] {
+    const item = (label: string, action: () => unknown, isDanger = false): MenuItem => ({
+      label,
+      isDanger,
+      run: () => void this.#listing?.attempt(action),
+    });
     return [
       item(this.#strings.text('chatRename'), () => this.#beginRenaming(session)),
       ...this.list.actions.map((action) => item(action.label, () => action.run(session))),
-      item(this.#strings.text('chatDelete'), () => this.#delete(session), 'danger'),
+      item(this.#strings.text('chatDelete'), () => this.#delete(session), true),
     ];
   }
 
@@ -404,38 +380,6 @@ export class ListView extends InnerElement {
     void this.#moveTo(session);
   };
 
-  async #toggleMenu(session: SessionSummary, button: HTMLElement): Promise<void> {
-    const menu = this.#menu;
-    // The press that lands on an open menu's button has closed the menu already.
-    if (this.#openAtPress === session.id) return void (this.#openAtPress = undefined);
-    this.menuFor = session;
-    await this.updateComplete;
-    button.focus();
-    menu.togglePopover(true);
-    const { left, right, top, bottom } = button.getBoundingClientRect();
-    const { offsetWidth, offsetHeight } = menu;
-    const start = this.matches(':dir(rtl)') ? left : right - offsetWidth;
-    const fitsBelow = bottom + offsetHeight + 8 < innerHeight;
-    menu.style.left = `${Math.max(4, Math.min(start, innerWidth - offsetWidth - 4))}px`;
-    menu.style.top = `${Math.max(4, fitsBelow ? bottom + 4 : top - offsetHeight - 4)}px`;
-    menu.querySelector('button')?.focus();
-  }
-
-  readonly #onMenuToggle = (): void => {
-    if (!this.#menu.matches(':popover-open')) this.menuFor = undefined;
-  };
-
-  readonly #onMenuKey = (event: KeyboardEvent): void => {
-    const items = [...this.#menu.querySelectorAll('button')];
-    const step = steps[event.key];
-    const at = items.indexOf(event.target as HTMLButtonElement);
-    if (event.key === 'Escape' || event.key === 'Tab') this.#menu.hidePopover();
-    else if (!step) return;
-    else if (Math.abs(step) === 1) items.at((at + step) % items.length)?.focus();
-    else items.at(step > 0 ? -1 : 0)?.focus();
-    event.preventDefault();
-  };
-
   #onRowKey(event: KeyboardEvent, session: SessionSummary): void {
     if (event.target instanceof HTMLInputElement || hasModifier(event)) return;
     const step = steps[event.key];
@@ -452,7 +396,7 @@ export class ListView extends InnerElement {
   }
 
   readonly #onSearchKey = (event: KeyboardEvent): void => {
-    const [first] = this.#rows;
+    const first = this.#rows.find(({ day }) => !isPinned(day)) ?? this.#rows[0];
     if (isComposing(event)) return;
     if (event.key === 'ArrowDown' && first) void this.#moveTo(first.session);
     else if (event.key === 'Escape' && this.#search.value) this.#search.value = '';

@@ -41,7 +41,8 @@ export class Listing {
       onChange,
       onRemoved: (id) => {
         // A directory need not report its own changes.
-        this.index.items = this.index.items.filter((session) => session.id !== id);
+        for (const held of ['items', 'waiting'] as const)
+          this.index[held] = this.index[held].filter((session) => session.id !== id);
         if (list.drafts !== undefined) dropDraft(list.drafts, id);
       },
       onFailure: (session, error) => {
@@ -52,14 +53,22 @@ export class Listing {
     void this.index.load();
   }
 
+  /** A session that needs the user comes first, if it would otherwise be out of sight. */
   get rows(): readonly Row[] {
     const { filter, sessionId } = this.#list;
     const { hidden } = this.deletions;
-    const { items } = this.index;
-    const inputs = [items, hidden, filter, sessionId, new Date().toDateString()];
+    const { items, waiting } = this.index;
+    const inputs = [items, waiting, hidden, filter, sessionId, new Date().toDateString()];
     if (inputs.some((input, at) => input !== this.#rowsAreFor[at])) {
       this.#rowsAreFor = inputs;
-      this.#rows = layOut(items.filter((item) => !hidden.has(item.id) && (filter?.(item) ?? true)));
+      const isShown = (item: SessionSummary): boolean =>
+        !hidden.has(item.id) && (filter?.(item) ?? true);
+      const pinned = this.index.waitingElsewhere.filter(isShown);
+      const pinnedIds = new Set(pinned.map(({ id }) => id));
+      this.#rows = layOut(
+        pinned,
+        items.filter((item) => isShown(item) && !pinnedIds.has(item.id)),
+      );
     }
     return this.#rows;
   }

@@ -45,9 +45,13 @@ function directoryOf(count: number, perDay = 2) {
     failing,
     update,
     create: async () => ({ id: 'fresh' }),
-    async list({ search = '', limit = 100, offset = 0 }) {
+    async list({ search = '', waiting, limit = 100, offset = 0 }) {
       check('list');
-      return sessions.filter(({ title }) => title.includes(search)).slice(offset, offset + limit);
+      return sessions
+        .filter(
+          ({ title, activity }) => title.includes(search) && (!waiting || activity === 'waiting'),
+        )
+        .slice(offset, offset + limit);
     },
     async remove(id) {
       check('remove');
@@ -89,6 +93,23 @@ describe('<session-list>', () => {
     await key('Enter');
     await press(list, 'New chat');
     expect(chosen.map(({ id }) => id)).to.deep.equal(['s3', 'fresh']);
+  });
+
+  it('shows a chat that needs the user, though the first page or a search leaves it out', async () => {
+    const directory = directoryOf(300);
+    directory.sessions[250].activity = 'waiting';
+    const list = await show(directory, 'Chat 250.');
+    expect(list.matches(':state(waiting)')).to.equal(true);
+    one(list, '[type=search]').focus();
+    await sendKeys({ type: 'zz' });
+    await until(() => !isOnScreen('Chat 0.', list));
+    directory.update('s7', { activity: 'waiting' });
+    directory.update('s250', { activity: 'running' });
+    await painted();
+    expect([titles(list), isOnScreen('Chat 7.', list)]).to.deep.equal([
+      ['Chat 7. Needs you'],
+      true,
+    ]);
   });
 
   it('pages through 10,000 chats and draws only those in view', async () => {

@@ -12,7 +12,8 @@ export interface SessionAction {
 
 /**
  * The chats of a directory, by day, with "New chat", search, renaming, and deleting with undo. It
- * marks those that run or need the user, and draws only the rows in view. Up, Down, Home and End
+ * marks those that run or need the user, and draws only the rows in view. One that needs the user
+ * is listed first if a search or the first page leaves it out. Up, Down, Home and End
  * move in it, F2 renames, Delete deletes and Ctrl+Z undoes that.
  *
  * @element session-list
