@@ -1,5 +1,6 @@
 import { render } from 'lit';
 import { describeError } from '#core';
+import { claimEscape } from '#elements';
 import '#elements/define';
 import type { Backend } from './backend.js';
 import type { WorkbenchCommand } from './commands/command.js';
@@ -17,7 +18,9 @@ export interface WorkbenchOptions {
 
 /** A tab in the background shows in its title that something in it runs, or needs the user. */
 function tabTitle({ focused, sessions, loops }: Workbench): string {
-  const activities = [...sessions.items, ...loops.all].map(({ activity }) => activity);
+  const activities = [...sessions.items, ...sessions.waiting, ...loops.all].map(
+    ({ activity }) => activity,
+  );
   const mark = activities.includes('waiting') ? '(!) ' : activities.includes('running') ? '● ' : '';
   const title = focused?.session.state.conversation.info.title;
   return `${mark}${title ? `${title} · ` : ''}liveturn`;
@@ -34,6 +37,20 @@ function paint(workbench: Workbench): void {
     body.querySelector<HTMLElement>('.sidebar .close-button')?.focus();
   }
   workbench.wantsFocus = false;
+}
+
+/**
+ * Escape that nothing has used. From the list or a bar it returns to the focused pane. When nothing
+ * has the focus, as after a click on plain text, it is that pane's key.
+ */
+function onEscape(event: KeyboardEvent, workbench: Workbench): void {
+  const { body } = document;
+  if ((event.target as Element).closest('.pane') || !claimEscape(event, body)) return;
+  const isForPane = event.target === body && !workbench.isDrawerOpen;
+  workbench.setDrawer(false);
+  const chat = body.querySelector('.focused agent-chat');
+  if (isForPane)
+    chat?.dispatchEvent(new KeyboardEvent('keydown', { key: 'Escape', cancelable: true }));
 }
 
 /** Fills the page with the workbench, or with the reason why its host could not be reached. */
@@ -59,6 +76,7 @@ export async function mountWorkbench({ connect, commands = [] }: WorkbenchOption
       () => workbench.isDrawerOpen && workbench.setDrawer(false),
     );
     await workbench.start();
+    document.body.addEventListener('keydown', (event) => onEscape(event, workbench));
   } catch (error) {
     render(failureView(describeError(error).message), document.body);
   }

@@ -27,6 +27,7 @@ export {
   SessionController,
   type SessionControllerOptions,
 } from './controllers/session-controller.js';
+export { claimEscape } from './controls/keys.js';
 export { loadLate } from './load-late.js';
 export { proseOf } from './parts/prose.js';
 

@@ -11,12 +11,12 @@ import { sidebarView } from './sidebar.js';
 function paneTabs(workbench: Workbench): unknown {
   if (workbench.panes.length < 2) return nothing;
   const tab = (pane: Pane): TemplateResult => {
-    const summary = workbench.sessions.items.find(({ id }) => id === pane.session.id);
+    const summary = workbench.sessions.get(pane.session.id);
     return html`<button
       aria-current=${pane === workbench.focused}
       @click=${() => workbench.focus(pane)}
     >
-      <span class="name" dir="auto">${titleOf(pane.session.state.conversation.info)}</span
+      <span class="name" dir="auto">${titleOf(pane, workbench)}</span
       >${activityView(summary?.activity)}
     </button>`;
   };

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { SendEvent } from '#elements';
+import { claimEscape, type SendEvent } from '#elements';
 import { commandsFor, runLine } from '../commands/index.js';
 import type { Pane } from '../state/pane.js';
 import { mostPanes, type Workbench } from '../state/workbench.js';
@@ -9,7 +9,11 @@ import { appRenderers } from './mcp-apps.js';
 import { noteView } from './note.js';
 import { demoRenderers } from './tip-card.js';
 
-export const titleOf = (session: { title?: string }): string => session.title || 'Untitled chat';
+/** The list knows the title of a session that has yet to load. */
+export function titleOf({ session }: Pane, { sessions }: Workbench): string {
+  const { title = sessions.get(session.id)?.title } = session.state.conversation.info;
+  return title || 'Untitled chat';
+}
 
 function agentPicker(pane: Pane, workbench: Workbench): unknown {
   const names = workbench.backend.agents.map(({ name }) => name);
@@ -25,6 +29,7 @@ function agentPicker(pane: Pane, workbench: Workbench): unknown {
 
 export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
   const { info } = pane.session.state.conversation;
+  const title = titleOf(pane, workbench);
   const { panes, focused, preferences } = workbench;
   const context = { pane, workbench };
 
@@ -39,21 +44,24 @@ export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
     else if (pane.note && !pane.note.isLive) pane.show(undefined);
   };
   // On the way down, because the composer empties its field when it sends.
-  const onKey = {
+  const onEnter = {
     capture: true,
     handleEvent(event: KeyboardEvent): void {
       const [field] = event.composedPath();
       const isEmptyComposer = field instanceof HTMLTextAreaElement && field.value === '';
       if (!isEmptyComposer || event.isComposing || !pane.note) return;
-      const isIdle = !pane.session.state.conversation.run;
-      if ((event.key === 'Enter' && !event.shiftKey) || (event.key === 'Escape' && isIdle))
-        dismiss();
+      if (event.key === 'Enter' && !event.shiftKey) dismiss();
     },
+  };
+  // Lit adds this before the chat's own listener, so a note takes the key ahead of Stop.
+  const onEscape = (event: KeyboardEvent): void => {
+    if (pane.note && claimEscape(event, event.currentTarget as Element)) dismiss();
   };
 
   return html`<section
     class="pane ${pane === focused ? 'focused' : ''}"
-    aria-label="Pane ${panes.indexOf(pane) + 1}: ${titleOf(info)}"
+    aria-label="Pane ${panes.indexOf(pane) + 1}: ${title}"
+    @keydown=${onEnter}
     @focusin=${() => pane !== focused && workbench.focus(pane, { moveCaret: false })}
     @pointerdown=${() => pane !== focused && workbench.focus(pane, { moveCaret: false })}
   >
@@ -66,11 +74,11 @@ export function paneView(pane: Pane, workbench: Workbench): TemplateResult {
       .commands=${guard([info.commands], () => commandsFor(context))}
       placeholder="Message, or / for commands"
       @lt-send=${onSend}
-      @keydown=${onKey}
+      @keydown=${onEscape}
     >
       <div slot="header-start" class="pane-title">
         ${iconButton('menu', 'Sessions', () => workbench.setDrawer(true))}
-        <h2 dir="auto" title=${info.workspace ?? nothing}>${titleOf(info)}</h2>
+        <h2 dir="auto" title=${info.workspace ?? nothing}>${title}</h2>
       </div>
       <div slot="header-end" class="pane-actions">
         ${panes.length < mostPanes ? iconButton('split', 'Open another pane', () => workbench.attempt(() => workbench.split())) : nothing}

@@ -56,16 +56,9 @@ function settings(workbench: Workbench): TemplateResult {
 }
 
 export function sidebarView(workbench: Workbench): TemplateResult {
-  const onKey = ({ key, defaultPrevented }: KeyboardEvent): void => {
-    if (key === 'Escape' && !defaultPrevented && workbench.isDrawerOpen) workbench.setDrawer(false);
-  };
   const onChoice = ({ id, followsDeletion }: SessionEvent): void =>
     workbench.show(id, workbench.focused, { moveCaret: !followsDeletion });
-  return html`<nav
-    class="sidebar ${workbench.isDrawerOpen ? 'drawer' : ''}"
-    aria-label="Sessions"
-    @keydown=${onKey}
-  >
+  return html`<nav class="sidebar ${workbench.isDrawerOpen ? 'drawer' : ''}" aria-label="Sessions">
     <header>
       <h1>liveturn</h1>
       ${iconButton('close', 'Close the list', () => workbench.setDrawer(false))}

@@ -5,7 +5,7 @@ import { icon } from './icons.js';
 export function iconButton(
   path: string,
   label: string,
-  onClick: () => void,
+  onClick: (event: Event) => void,
   isAvailable = true,
 ): TemplateResult {
   return html`<button
@@ -14,7 +14,7 @@ export function iconButton(
     aria-label=${label}
     title=${label}
     aria-disabled=${!isAvailable}
-    @click=${() => isAvailable && onClick()}
+    @click=${(event: Event) => isAvailable && onClick(event)}
   >
     ${icon(path)}
   </button>`;

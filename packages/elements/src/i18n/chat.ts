@@ -9,6 +9,8 @@ export const chatStrings = {
   emptyHint: 'Follow each step as it happens, and stop at any time.',
   suggestions: 'Suggestions',
   loading: 'Loading the conversation…',
+  loadsWhenOnline: 'The conversation will show when the connection is back.',
+  conversationNotLoaded: 'The conversation could not be loaded.',
   loadOlder: 'Show earlier messages',
   linesAbove: { one: '↑ {count} line above', other: '↑ {count} lines above' },
   jumpToLatest: 'Jump to latest',
@@ -98,6 +100,7 @@ export const chatStrings = {
   waitingForYou: 'Waiting for you',
 
   // Status
+  ready: 'Ready',
   waiting: 'thinking…',
   waitingForApproval: 'waiting for approval',
   statusWaitingForYou: 'your turn',
@@ -109,6 +112,7 @@ export const chatStrings = {
   offline: 'Offline, reconnecting…',
   closed: 'Disconnected',
   stop: 'Stop',
+  stopping: 'Stopping…',
 
   // Composer
   message: 'Message',
@@ -123,6 +127,8 @@ export const chatStrings = {
   contextTokens: '{used} of {size} tokens',
   queued: 'queued ({count})',
   queuePaused: 'The queue is paused.',
+  queueHeld: 'Waiting for an edit.',
+  sendsWhenOnline: 'Sends when the connection is back.',
   editQueued: 'Edit queued message',
   sendNow: 'Send now',
   sendsAtNextStep: 'At the next step',
@@ -136,6 +142,9 @@ export const chatStrings = {
   tooManyFiles: '{name} was not attached: the limit is {count} files.',
   filesTooLarge: '{name} was not attached: the limit is {size} in all.',
   fileTypeRefused: '{name} was not attached: the accepted types are {types}.',
+  fileNotUtf8:
+    '{name} was not attached: its text is not UTF-8. Save it as UTF-8, and attach it again.',
+  fileKindUnreadable: '{name} was not attached: the agent cannot read this kind of file.',
   fileUnreadable: '{name} could not be read.',
   attachUploads: 'Attach files (up to {count})',
   dropUploads: 'Drop up to {count} files',

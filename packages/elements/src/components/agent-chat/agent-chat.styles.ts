@@ -31,6 +31,7 @@ export const agentChatStyles = css`
     flex: 1;
     flex-direction: column;
     min-inline-size: 0;
+    outline: none;
   }
 
   /* The list's room is held from the start, so that nothing shifts when it has loaded. */
@@ -60,6 +61,10 @@ export const agentChatStyles = css`
     /* A dock puts its own button over the end. */
     padding-inline: 16px var(--_header-end, 10px);
     border-block-end: 1px solid ${token.border};
+  }
+
+  .header.empty {
+    display: none;
   }
 
   :host([variant='assistant']) .header {

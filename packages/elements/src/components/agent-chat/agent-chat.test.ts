@@ -1,6 +1,8 @@
-import { emulateMedia } from '@web/test-runner-commands';
+import { emulateMedia, sendMouse } from '@web/test-runner-commands';
 import { expect } from 'chai';
 import { html } from 'lit';
+import { BehaviorSubject, NEVER } from 'rxjs';
+import { createSession } from '#core';
 import {
   call,
   history,
@@ -22,6 +24,7 @@ import {
   textOf,
   until,
 } from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 import type { AgentChat } from './agent-chat.js';
 
 describe('agent-chat', () => {
@@ -43,6 +46,39 @@ describe('agent-chat', () => {
     dialog.showModal();
     await key('Escape');
     expect([dialog.open, runs[0]!.context.signal.aborted]).to.deep.equal([false, false]);
+  });
+
+  it("leaves Escape to a renderer's field, and takes it after a click on plain text", async () => {
+    const { chat, emit } = await runningChat();
+    const input = document.createElement('input');
+    chat.renderers = { tools: { pick: (container) => container.append(input) } };
+    await emit(...call('a', 'pick'));
+    await until(() => input.isConnected);
+    input.focus();
+    await key('Escape');
+    expect(isOnScreen('[interrupted]')).to.equal(false);
+    const { x, y } = one(chat, '[part=header]').getBoundingClientRect();
+    await sendMouse({ type: 'click', position: [Math.round(x + 200), Math.round(y + 20)] });
+    await key('Escape');
+    expect(isOnScreen('[interrupted]')).to.equal(true);
+  });
+
+  it('does not call a session empty that its host has yet to send', async () => {
+    const status = new BehaviorSubject({ connection: 'offline', capabilities: {} });
+    const session = createSession({ host: { events: NEVER, diagnostics: NEVER, status } });
+    await mount(html`<agent-chat .session=${session}></agent-chat>`);
+    expect(isOnScreen('will show when the connection is back')).to.equal(true);
+    status.next({ connection: 'closed', capabilities: {} });
+    await until(() => isOnScreen('could not be loaded'));
+  });
+
+  it('has no empty header', async () => {
+    const { chat, send, emit, finish } = await openChat();
+    expect(one(chat, '[part=header]').offsetHeight).to.equal(0);
+    await send('Go');
+    await emit(text('Done'));
+    await finish();
+    expect(isOnScreen('Ready')).to.equal(true);
   });
 
   it('lets the page take a prompt, which the history still keeps', async () => {

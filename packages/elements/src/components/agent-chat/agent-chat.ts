@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { ClientTool, SessionDirectory } from '#core';
+import type { ClientTool, SessionDirectory, SessionState } from '#core';
 import { AgentSession } from '../agent-session/agent-session.js';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
@@ -26,6 +26,18 @@ import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
 import { agentChatStyles } from './agent-chat.styles.js';
 import { SourceController } from './source-controller.js';
 
+/** Nothing has been said, and there is no model or lost connection to report. */
+function isUnused(state: SessionState | undefined): boolean {
+  if (!state) return true;
+  const {
+    conversation: { messages, info, run },
+    unsent,
+    connection,
+  } = state;
+  const hasNews = /offline|closed/.test(connection) || (info.model && !info.models?.length);
+  return !hasNews && !run && messages.length + unsent.length === 0;
+}
+
 /**
  * A whole chat in one tag. It fills the height that its parent gives it, and is 36 rem tall
  * otherwise, or as tall as a `max-height` around it allows. The events and CSS parts of the
@@ -48,7 +60,7 @@ import { SourceController } from './source-controller.js';
  * @fires {PauseEvent} lt-pause - The reader paused or resumed the display.
  * @fires {SessionEvent} lt-session - The user goes to another chat of its history.
  * @csspart list - The `session-list`, with `history` or a `directory`.
- * @csspart header - The header.
+ * @csspart header - The header. If nothing is put in it, it appears with the first message.
  * @csspart transcript - The `chat-transcript`.
  * @csspart dock - All that is beneath the transcript.
  */
@@ -112,6 +124,7 @@ export class AgentChat extends AgentSession {
       state.conversation.info.models,
       state.connection,
       isWorking(state),
+      isUnused(state),
     ],
   });
 
@@ -161,11 +174,23 @@ export class AgentChat extends AgentSession {
     ></slot>`;
     const { history, hasHistory } = this.#source;
     const isCovered = !!history?.isDrawerOpen;
-    const column = html`<div class="column" ?inert=${isCovered}>
-      <div class="header" part="header">
+    const isBare = !(
+      hasHistory ||
+      isPlain ||
+      this.closest('agent-dock') ||
+      this.querySelector(':scope > :is([slot^=header], [slot=status])')
+    );
+    const isHeaderEmpty = isBare && !this.paused && isUnused(this.#chat.state);
+    // It can take the focus, so that a click on plain text leaves the chat's keys working.
+    const column = html`<div class="column" tabindex="-1" ?inert=${isCovered}>
+      <div
+        class="header ${isHeaderEmpty ? 'empty' : ''}"
+        part="header"
+        @slotchange=${() => this.requestUpdate()}
+      >
         ${history?.renderStart()}
         <slot name="header-start"></slot>
-        <slot name="status">${this.#renderStatus()}</slot>
+        <slot name="status">${this.#renderStatus(isBare && !isHeaderEmpty)}</slot>
         <span class="end"
           >${this.#renderPause()}${history?.renderEnd()}<slot name="header-end"></slot
         ></span>
@@ -183,6 +208,7 @@ export class AgentChat extends AgentSession {
         .greeting=${this.greeting}
         .suggestions=${this.suggestions}
         .paused=${this.paused}
+        .awaited=${hasHistory && !!this.sessionId && !problem}
         @lt-pause=${({ paused }: PauseEvent) => (this.paused = paused)}
         @lt-send=${this.#returnFocus}
         >${emptySlot}</chat-transcript
@@ -227,10 +253,11 @@ export class AgentChat extends AgentSession {
     if (!isTouchOnly()) this.focus();
   };
 
-  #renderStatus(): unknown {
+  #renderStatus(saysReady: boolean): unknown {
     if (this.variant !== 'assistant') {
       return html`<turn-status
         ?brief=${!!this.#chat.state?.conversation.info.models?.length}
+        .saysReady=${saysReady}
         exportparts="spinner,totals,connection"
       ></turn-status>`;
     }

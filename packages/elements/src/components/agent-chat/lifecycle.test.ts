@@ -10,6 +10,7 @@ import {
   thought,
 } from '../../testing/chat.js';
 import { all, buttons, one, painted, press, textOf } from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 
 const animations = (root: Element) =>
   all(root, '*')
@@ -27,13 +28,15 @@ describe('the life of a run', () => {
     expect(messages()).to.deep.equal(['Go', '[interrupted]', 'Again', 'Half an ans [interrupted]']);
   });
 
-  it('L1: names the resumed run, and answers at once without the host', async () => {
+  it('L1: names the resumed run, and is stopping until the host confirms', async () => {
     const { chat, emit, commands, messages } = await remoteChat();
     await emit({ type: 'run.started', runId: 'resumed' }, text('Partial'), ...call('a'));
     await press(chat, 'Stop');
     await emit(text(' late'));
     expect(commands[0]!.command).to.deep.equal({ type: 'stop', runId: 'resumed' });
-    expect(messages()[0]).to.match(/^Partial Exec Interrupted \[interrupted\]/);
+    expect([messages()[0], isOnScreen('Stopping…')]).to.deep.equal(['Partial Exec', true]);
+    await emit({ type: 'run.ended', runId: 'resumed', outcome: 'interrupted' });
+    expect([isOnScreen('[interrupted]'), isOnScreen('Stopping…')]).to.deep.equal([true, false]);
     expect(animations(chat)).to.be.empty;
   });
 

@@ -3,7 +3,7 @@ import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { isWorking } from '../../controllers/run-state.js';
 import { icon, paths } from '../../controls/icons.js';
-import { hasModifier, isComposing, isTouchOnly } from '../../controls/keys.js';
+import { claimEscape, isTouchOnly } from '../../controls/keys.js';
 import { DisclosureEvent, StopEvent } from '../../events.js';
 import { historyStrings } from '../../i18n/history.js';
 import { StringsController } from '../../i18n/strings-controller.js';
@@ -200,15 +200,7 @@ export class DockView extends InnerElement {
   }
 
   readonly #onKey = (event: KeyboardEvent): void => {
-    if (event.key !== 'Escape' || !this.dock.open || event.defaultPrevented) return;
-    if (isComposing(event) || hasModifier(event)) return;
-    // A dialog or a menu inside the chat closes first.
-    const path = event.composedPath() as Partial<Element>[];
-    const inside = path.slice(0, Math.max(0, path.indexOf(this.#panel)));
-    if (inside.some((target) => target.matches?.('dialog, [popover]'))) return;
-    event.preventDefault();
-    // Held down, the key would stop the run and then close the dock.
-    if (event.repeat) return;
+    if (!this.dock.open || !claimEscape(event, this.chat)) return;
     const state = this.chat?.session?.state;
     if (isWorking(state) && state?.capabilities.stop) this.chat?.dispatchEvent(new StopEvent());
     else this.#toggle(false);

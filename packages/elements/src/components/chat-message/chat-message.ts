@@ -1,7 +1,7 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { describeError, type Command, type Message } from '#core';
+import { describeError, type Attachment, type Command, type Message } from '#core';
 import { renderFile, renderNotice } from '../../parts/asides.js';
 import { PartList } from '../../parts/part-list.js';
 import { partStyles } from '../../parts/parts.styles.js';
@@ -12,7 +12,7 @@ import { disclosureStyles } from '../../controls/disclosure.styles.js';
 import { CommandEvent, SendEvent, type IntentEvent } from '../../events.js';
 import { copyText } from '../../controls/copy-text.js';
 import { paths } from '../../controls/icons.js';
-import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
+import { renderEditor, textFieldStyles, type Edit } from '../../controls/text-field.js';
 import { formatDuration } from '../../i18n/formats.js';
 import { chatStrings } from '../../i18n/chat.js';
 import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
@@ -39,10 +39,7 @@ const renderOwnView = (renderer: Renderer<Message> | undefined, message: Message
   renderer ? html`<slot class="own" ${mountRenderer(renderer, message)}></slot>` : nothing;
 
 /** An edit keeps the metadata of its message, less any mention that it takes out of the text. */
-function editOf(message: Message, text: string): SendEvent {
-  const files = message.parts
-    .filter((part) => part.type === 'file')
-    .map(({ type, id, native, ...file }) => file);
+function editOf(message: Message, text: string, files: readonly Attachment[] = []): SendEvent {
   const edit = new SendEvent(text, files, message.id, message.metadata);
   const { mentions } = edit.metadata;
   if (Array.isArray(mentions)) {
@@ -169,10 +166,12 @@ export class ChatMessage extends LitElement {
 
   #renderPrompt(message: Message): unknown {
     const text = proseOf(message);
-    const files = message.parts.filter((part) => part.type === 'file');
-    const finish = (edited: string | undefined): void => {
+    const files = message.parts
+      .filter((part) => part.type === 'file')
+      .map(({ type, id, native, ...file }) => file);
+    const finish: Edit['finish'] = (edited, kept) => {
       this.closest<HTMLElement>('[tabindex]')?.focus({ preventScroll: true });
-      const edit = edited === undefined ? undefined : editOf(message, edited);
+      const edit = edited === undefined ? undefined : editOf(message, edited, kept);
       if (edit) this.#request(edit);
       if (edit?.isDraftKept) this.renderRoot.querySelector('textarea')?.focus();
       else this.isEditing = false;
@@ -182,7 +181,7 @@ export class ChatMessage extends LitElement {
       : nothing;
     return html`
       ${
-        files.length > 0
+        files.length > 0 && !this.isEditing
           ? html`<div class="files">
               ${files.map((file) => renderFile(file, this.#strings, true))}
             </div>`
@@ -190,7 +189,7 @@ export class ChatMessage extends LitElement {
       }
       ${
         this.isEditing
-          ? renderEditor({ text, label: 'edit', confirm: 'send', finish }, this.#strings)
+          ? renderEditor({ text, files, label: 'edit', confirm: 'send', finish }, this.#strings)
           : bubble
       }
     `;

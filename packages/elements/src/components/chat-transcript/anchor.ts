@@ -26,7 +26,7 @@ function topOfFirstAwake(content: Element, view: DOMRect): number | undefined {
 }
 
 /** The content of a box that scrolls by itself moves for reasons of its own. */
-const scrollsItself = (element: Element): boolean =>
+export const scrollsItself = (element: Element): boolean =>
   element.scrollHeight > element.clientHeight + 1 &&
   getComputedStyle(element).overflowY !== 'visible';
 

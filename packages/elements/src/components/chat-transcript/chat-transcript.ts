@@ -1,7 +1,13 @@
 import { html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Command, Conversation, NewMessage, Session } from '#core';
-import { approvalsOf, isForUser } from '../../controllers/run-state.js';
+import {
+  emptyConversation,
+  type Command,
+  type Conversation,
+  type NewMessage,
+  type Session,
+} from '#core';
+import { approvalsOf, isForUser, isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { loadAssistant, type Participants, type Variant } from '../assistant/variant.js';
 import type { MessageActions } from '../chat-message/actions.js';
@@ -15,7 +21,7 @@ import { FitController, fitStyles } from '../../controllers/fit-controller.js';
 import { drawForPrint, PrintController } from '../../controllers/print-controller.js';
 import { icon, paths } from '../../controls/icons.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { StringsController } from '../../i18n/strings-controller.js';
+import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
 import { agentAccent } from '../../theme/accent.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
@@ -28,7 +34,7 @@ import { shownFromConversation, shownFromMessages, shownFromState } from './show
 import { TailController, type TailParts } from './tail-controller.js';
 
 /**
- * The conversation. It follows the tail until the reader scrolls up, and stays fast at any length.
+ * The conversation. It follows the tail until the reader scrolls up or selects text, and stays fast at any length.
  * The CSS parts of `chat-message` are exported too.
  *
  * @element chat-transcript
@@ -83,13 +89,18 @@ export class ChatTranscript extends LitElement {
   @property() greeting: string | undefined;
   /** The prompts that an empty conversation offers, in place of the agent's own. */
   @property({ attribute: false }) suggestions: readonly string[] | undefined;
+  /**
+   * A stored session is on its way.
+   * @internal
+   */
+  @property({ attribute: false }) awaited = false;
 
   readonly #strings = new StringsController(this, chatStrings);
   readonly #announcer = new Announcer(this.#strings);
   readonly #list = new MessageList(this, this.#strings);
-  readonly #chat = new SessionController(this, {
+  readonly #chat: SessionController = new SessionController(this, {
     onKey: (event) => this.#onKey(event),
-    onSend: () => this.jumpToLatest(),
+    onSend: () => this.#onSend(),
     // Whoever presses Stop must see that it worked.
     onStop: () => this.#setPaused(false),
   });
@@ -216,12 +227,21 @@ export class ChatTranscript extends LitElement {
     return conversation?.hasOlder ? conversation.messages[0]?.id : undefined;
   }
 
+  /** Until its host has sent it, a conversation is unknown, and must not look empty. */
+  get #whyAbsent(): StringKey | undefined {
+    const { state } = this.#chat;
+    if (this.messages || this.conversation) return undefined;
+    if (state ? state.connection === 'connecting' : this.awaited) return 'loading';
+    if (state?.conversation !== emptyConversation || state.connection === 'online')
+      return undefined;
+    return state.connection === 'offline' ? 'loadsWhenOnline' : 'conversationNotLoaded';
+  }
+
   #renderEmpty(): unknown {
     const strings = this.#strings;
     const conversation = this.#conversation;
-    if (this.#chat.state?.connection === 'connecting' && !this.messages && !this.conversation) {
-      return html`<div class="empty"><p>${strings.text('loading')}</p></div>`;
-    }
+    const absence = this.#whyAbsent;
+    if (absence) return html`<div class="empty"><p>${strings.text(absence)}</p></div>`;
     const send = (text: string): void => this.#request(new SendEvent(text));
     const { greeting = conversation?.info.greeting, suggestions = conversation?.info.suggestions } =
       this;
@@ -253,7 +273,7 @@ export class ChatTranscript extends LitElement {
       this.#keepFocus();
       this.jumpToLatest();
     };
-    return html`<button class="pill" part="jump" aria-keyshortcuts="PageDown End" @click=${jump}>
+    return html`<button class="pill" part="jump" aria-keyshortcuts="End" @click=${jump}>
       <span ?hidden=${this.variant === 'assistant' && !this.paused}
         >${strings.text(this.paused ? 'paused' : 'linesAbove', { count: linesAbove })}</span
       >
@@ -281,15 +301,23 @@ export class ChatTranscript extends LitElement {
   };
 
   #onKey(event: KeyboardEvent): void {
-    const action = actionOf(event);
+    const action = actionOf(event, this.#chat.scope);
     if (action === 'scroll-up') return this.#tail.releaseForUpward(event);
     if (action) event.preventDefault();
     if (action === 'jump') this.jumpToLatest();
+    if (action === 'page-up' || action === 'page-down')
+      this.#tail.page(action === 'page-up' ? -1 : 1);
     if (action === 'start') this.#tail.showStart();
     if (action === 'pause') this.#setPaused(!this.paused);
     if (action === 'details') this.#list.toggleDetails();
     if (action === 'previous' || action === 'next')
       this.#list.moveFocus(action === 'next' ? 1 : -1);
+  }
+
+  /** A prompt that is only queued adds nothing to the tail, so the reader stays where they are. */
+  #onSend(): void {
+    const { state } = this.#chat;
+    if (!isWorking(state) && !state?.conversation.queue.length) this.jumpToLatest();
   }
 
   #setPaused(paused: boolean): void {
@@ -304,10 +332,20 @@ export class ChatTranscript extends LitElement {
   }
 
   #dispatch(command: Command): void {
+    if (command.type === 'branch.select')
+      this.#list.followSwitch(command.messageId, this.#showVersion);
     this.#keepFocus();
     if (command.type === 'regenerate' || command.type === 'resume') this.jumpToLatest();
     void this.#chat.dispatch(command);
   }
+
+  /** The reader stays with the version that they chose, however long the branch below it is. */
+  readonly #showVersion = (control: HTMLElement, isLast: boolean): void => {
+    if (this.matches(':focus-within')) control.focus({ preventScroll: true });
+    if (isLast && this.#tail.isFollowing) return;
+    this.#tail.release();
+    control.scrollIntoView({ block: 'nearest' });
+  };
 
   /** The control that was used is about to go, and the chat's keys need the focus to stay in it. */
   #keepFocus(): void {

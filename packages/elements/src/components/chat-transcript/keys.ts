@@ -1,9 +1,19 @@
-import { hasModifier, isDetailsKey } from '../../controls/keys.js';
+import { elementsWithin, hasModifier, isDetailsKey } from '../../controls/keys.js';
+import { scrollsItself } from './anchor.js';
 
-export type KeyAction = 'details' | 'pause' | 'jump' | 'start' | 'scroll-up' | 'previous' | 'next';
+export type KeyAction =
+  | 'details'
+  | 'pause'
+  | 'jump'
+  | 'start'
+  | 'page-up'
+  | 'page-down'
+  | 'scroll-up'
+  | 'previous'
+  | 'next';
 
-/** What a key pressed anywhere in the chat means to its transcript. */
-export function actionOf(event: KeyboardEvent): KeyAction | undefined {
+/** What a key pressed anywhere in `scope` means to its transcript. */
+export function actionOf(event: KeyboardEvent, scope: Element): KeyAction | undefined {
   const { key, altKey, ctrlKey, metaKey, shiftKey } = event;
   const [target] = event.composedPath();
   const isField =
@@ -19,8 +29,11 @@ export function actionOf(event: KeyboardEvent): KeyAction | undefined {
     if (key === 'ArrowUp' && !hasText) return 'previous';
     if (key === 'ArrowDown' && !hasText) return 'next';
   }
-  if (!hasModifier(event) && !isBusy && (key === 'PageDown' || (key === 'End' && !hasText))) {
-    return 'jump';
+  if (!hasModifier(event) && !isBusy) {
+    if (key === 'End' && !hasText) return 'jump';
+    const isOtherBox = (box: Element): boolean => box.role !== 'log' && scrollsItself(box);
+    if (/^Page(Up|Down)$/.test(key) && !elementsWithin(event, scope).some(isOtherBox))
+      return key === 'PageUp' ? 'page-up' : 'page-down';
   }
   if (key === 'Home' && !shiftKey && !altKey && !isField && !isBusy) return 'start';
   const isUpward = ['ArrowUp', 'PageUp'].includes(key) || (key === ' ' && shiftKey);

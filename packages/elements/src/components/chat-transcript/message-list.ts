@@ -70,6 +70,8 @@ export class MessageList implements ReactiveController {
   #liveElement: ChatMessage | null = null;
   /** Two conversations may use the same ids, and must not share what the reader opened. */
   #generation = 0;
+  /** The version that the reader has asked for, and what to do once it is drawn. */
+  #switch: { messageId: string; arrive(): Promise<void> } | undefined;
 
   constructor(host: ReactiveElement, strings: StringsController) {
     this.#host = host;
@@ -92,6 +94,10 @@ export class MessageList implements ReactiveController {
     if (!hasSameOutline(this.#shown, shown)) {
       this.#pages.show(messagesOf(shown));
       this.#liveElement = null;
+      if (this.#switch && this.#pages.wake(this.#switch.messageId)) {
+        void this.#switch.arrive();
+        this.#switch = undefined;
+      }
     }
     this.#shown = shown;
   }
@@ -138,6 +144,30 @@ export class MessageList implements ReactiveController {
         ({ message }) => message?.role !== 'user',
       );
     target?.toggleDetails();
+  }
+
+  /**
+   * Another version takes the place of a message, and of the control that asked for it. Once it is
+   * drawn, `onArrival` gets the same control in the new one, and whether that is the last message.
+   */
+  followSwitch(
+    messageId: string,
+    onArrival: (control: HTMLElement, isLast: boolean) => void,
+  ): void {
+    const root = this.#host.renderRoot;
+    const used = root.querySelector('chat-message:focus-within')?.shadowRoot?.activeElement;
+    const arrive = async (): Promise<void> => {
+      await this.#host.updateComplete;
+      const shown = [...root.querySelectorAll('chat-message')];
+      const element = shown.find(({ message }) => message?.id === messageId);
+      await element?.updateComplete;
+      const buttons = [
+        ...(element?.renderRoot.querySelectorAll<HTMLElement>('.versions button') ?? []),
+      ];
+      const control = buttons.find(({ title }) => title === used?.ariaLabel) ?? buttons[0];
+      if (control) onArrival(control, element === shown.at(-1));
+    };
+    this.#switch = { messageId, arrive };
   }
 
   moveFocus(step: 1 | -1): void {

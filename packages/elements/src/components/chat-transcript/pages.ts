@@ -94,6 +94,15 @@ export class Pages implements ReactiveController {
     }
   }
 
+  /** Wakes one message, wherever it is. Returns whether it is shown. */
+  wake(messageId: string): boolean {
+    const page = this.all.findLast(({ messages }) => messages.some(({ id }) => id === messageId));
+    if (!page) return false;
+    this.#filled.add(page.number);
+    this.#awake.add(messageId);
+    return true;
+  }
+
   /** Fills and wakes whatever is within a screen of the view. */
   wakeNear(scroller: Element, content: Element): void {
     if (this.isPrinting) return;

@@ -24,6 +24,7 @@ import {
   textOf,
   until,
 } from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 
 const gap = (scroller: Element) =>
   scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
@@ -88,12 +89,48 @@ describe('scrolling', () => {
     expect(textOf(one(chat, '[part=jump]'))).to.contain('↑ 10 lines above');
   });
 
+  it('pages from the composer, and stays where it is when a message is queued', async () => {
+    const { scroller, send } = await longChat();
+    for (const name of ['PageUp', 'PageUp', 'PageDown']) await key(name);
+    expect(gap(scroller)).to.be.within(scroller.clientHeight * 0.7, scroller.clientHeight);
+    const { scrollTop } = scroller;
+    await send('Later');
+    expect([scroller.scrollTop, isOnScreen('Later')]).to.deep.equal([scrollTop, true]);
+  });
+
+  it('holds the view while text at the tail is selected', async () => {
+    const { chat, emit } = await longChat();
+    await emit(text('Select these words.\n\n'));
+    const last = await until(() => all(chat, 'p').find((p) => textOf(p).startsWith('Select'))!);
+    const { x, y } = last.getBoundingClientRect();
+    await sendMouse({ type: 'move', position: [Math.round(x + 2), Math.round(y + 10)] });
+    await sendMouse({ type: 'down' });
+    await sendMouse({ type: 'move', position: [Math.round(x + 80), Math.round(y + 10)] });
+    await sendMouse({ type: 'up' });
+    await painted();
+    await emit(text(paragraphs(30)));
+    await until(() => isOnScreen('Jump to latest'));
+    expect(isOnScreen('Select these words.')).to.equal(true);
+  });
+
+  it('keeps the focus and the view on a version that is switched to, above a long branch', async () => {
+    const edit = { ...history(1, 99)[0], parentId: null, version: 1 };
+    const { chat } = await openChat({ messages: [...history(40), edit] });
+    buttons(chat, 'Previous version')[0]!.focus();
+    await key('Enter');
+    await painted();
+    expect([focused()!.ariaLabel, isOnScreen('Message 0.')]).to.deep.equal([
+      'Previous version',
+      true,
+    ]);
+  });
+
   const returns = {
     'scrolling down': ({ scroller }) => (scroller.scrollTop = scroller.scrollHeight),
     'the jump control': ({ chat }) => press(chat, '↑'),
     'Page Down': () => key('PageDown'),
     End: () => key('End'),
-    'sending a message': ({ send }) => send('More'),
+    'sending a message': ({ send, finish }) => finish().then(() => send('More')),
   };
   for (const [way, goBack] of Object.entries(returns)) {
     it(`S2: ${way} resumes following, at any speed`, async () => {

@@ -1,5 +1,4 @@
 import type { Conversation, Message, NewMessage, Prompt, SessionState } from '#core';
-import { isWorking } from '../../controllers/run-state.js';
 
 /** What a transcript draws. */
 export interface Shown {
@@ -16,15 +15,16 @@ const none: readonly never[] = [];
 
 export function shownFromState(state: SessionState | undefined, before: Shown | undefined): Shown {
   const { messages = none, live = null, shelved = none, run, queue } = state?.conversation ?? {};
-  const isStreaming = !!live && isWorking(state);
-  // Stop shows at once. What arrives until the host confirms it is drawn then, and not before.
+  const isStreaming = !!live && state?.connection !== 'closed';
+  // Stop holds the reply still, but it has not ended until the host says so.
   const last = before?.live?.id === live?.id ? before?.live : live;
-  const stopped = last?.outcome ? last : last && { ...last, outcome: 'interrupted' as const };
+  const cutOff = last?.outcome ? last : last && { ...last, outcome: 'interrupted' as const };
   const sending = state?.unsent.find(({ error }) => error === undefined)?.prompt;
+  const isQueued = run || queue?.length || state?.connection === 'offline';
   return {
     settled: messages,
-    live: isStreaming ? live : (stopped ?? null),
-    sending: run || queue?.length || sending?.replaces ? undefined : sending,
+    live: (isStreaming ? (state?.stopping ? last : live) : cutOff) ?? null,
+    sending: isQueued || sending?.replaces ? undefined : sending,
     shelved,
     isStreaming,
   };

@@ -6,6 +6,16 @@ const slack = 1.5;
 
 const bottomOf = (content: HTMLElement): number => content.offsetTop + content.offsetHeight;
 
+/** A selection's ends are hidden in shadow roots. Without `getComposedRanges`, the focus tells where it is. */
+function selectedIn(view: HTMLElement): string {
+  const selection = getSelection();
+  if (selection?.type !== 'Range') return '';
+  const shadowRoots = [view.getRootNode() as ShadowRoot];
+  const [range] = selection.getComposedRanges?.({ shadowRoots }) ?? [];
+  const isInside = view.matches(':focus-within') || view.contains(range?.startContainer ?? null);
+  return isInside ? String(selection) : '';
+}
+
 export interface TailParts {
   readonly scroller: HTMLElement;
   /** All that scrolls. It is kept from shrinking under the reader. */
@@ -14,7 +24,7 @@ export interface TailParts {
   readonly content: HTMLElement;
 }
 
-/** Follows the end of a growing view until the reader scrolls up, and then holds their place. */
+/** Follows the end of a growing view until the reader scrolls up or selects text, and then holds their place. */
 export class TailController implements ReactiveController {
   isFollowing = true;
   /** The distance from the tail, in line heights. */
@@ -32,6 +42,8 @@ export class TailController implements ReactiveController {
   #height = 0;
   #touchY = 0;
   #zoom: number | undefined;
+  /** The text that the reader has selected in the view. */
+  #selected = '';
 
   constructor(host: ReactiveElement, find: () => TailParts, onMove: (parts: TailParts) => void) {
     this.#host = host;
@@ -59,6 +71,7 @@ export class TailController implements ReactiveController {
     scroller.addEventListener('wheel', (event) => this.#onWheel(event), options);
     scroller.addEventListener('touchstart', (event) => this.#onTouch(event), options);
     scroller.addEventListener('touchmove', (event) => this.#onTouch(event), options);
+    document.addEventListener('selectionchange', () => this.#onSelection(scroller), options);
   }
 
   hostDisconnected(): void {
@@ -77,6 +90,13 @@ export class TailController implements ReactiveController {
   showStart(): void {
     this.release();
     this.#parts?.scroller.scrollTo({ top: 0, behavior: 'instant' });
+  }
+
+  /** Moves by a screen, less a few lines that the reader keeps their place by. */
+  page(direction: 1 | -1): void {
+    const scroller = this.#parts?.scroller;
+    scroller?.scrollBy({ top: direction * scroller.clientHeight * 0.85, behavior: 'instant' });
+    this.#onScroll();
   }
 
   /** Stops following before the view has moved, since the next token would undo a small scroll. */
@@ -114,7 +134,8 @@ export class TailController implements ReactiveController {
 
   #readerFollows({ scroller, content }: TailParts): boolean {
     const { scrollTop, scrollHeight, clientHeight } = scroller;
-    if (scrollTop === 0 && bottomOf(content) <= clientHeight) return true;
+    if (scrollTop === 0 && bottomOf(content) <= clientHeight)
+      return this.isFollowing || !this.#selected;
     // The end as the reader last saw it. A view that grows taller is moved up, but only this far.
     const endSeen = this.#height - clientHeight - slack;
     if (scrollTop < Math.min(this.#top, endSeen)) return false;
@@ -173,6 +194,15 @@ export class TailController implements ReactiveController {
     if (!this.#parts || this.#parts.scroller.scrollTop === this.#top) return;
     this.#settle();
     this.#onMove(this.#parts);
+  }
+
+  #onSelection(scroller: HTMLElement): void {
+    const before = this.#selected;
+    this.#selected = selectedIn(scroller);
+    // A change to the DOM can move a selection's ends, which is not the reader's doing.
+    if (this.#selected === before) return;
+    if (this.#selected) this.release();
+    else if (!this.isFollowing && this.linesAbove === 0) this.follow();
   }
 
   #onWheel(event: WheelEvent): void {

@@ -1,5 +1,5 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
-import { describeError, limits, textOfFile, type Attachment } from '#core';
+import { describeError, limits, type Attachment } from '#core';
 import { iconButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
 import { formatBytes } from '../../i18n/formats.js';
@@ -55,36 +55,6 @@ function isAccepted({ name, type }: File, accept: string): boolean {
   return patterns?.some(matches) ?? true;
 }
 
-/** Systems give source files no type or a wrong one: `.ts` is called a video. */
-async function mediaTypeOf(file: File): Promise<string> {
-  if (/^(image|text|audio)\/|^application\/(pdf|json)$/.test(file.type)) return file.type;
-  const start = new Uint8Array(await file.slice(0, 4096).arrayBuffer());
-  if (textOfFile(start, { isPartial: true }) !== undefined) return 'text/plain';
-  return file.type || 'application/octet-stream';
-}
-
-async function readFile(file: File): Promise<Attachment> {
-  const mediaType = await mediaTypeOf(file);
-  const url = await new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file.slice(0, file.size, mediaType));
-  });
-  return { url, mediaType, name: file.name };
-}
-
-/** An address that is only a path would mean nothing to a server or a model. */
-async function uploadFile(file: File, upload: Upload, context: UploadContext): Promise<Attachment> {
-  const { url, mediaType, name } = (await upload(file, context)) ?? {};
-  if (!url) throw new TypeError('The upload gave no "url".');
-  return {
-    url: new URL(url, document.baseURI).href,
-    mediaType: mediaType || (await mediaTypeOf(file)),
-    name: name || file.name,
-  };
-}
-
 /** The files that will go with the next prompt. Each is embedded, unless the host has an `upload`. */
 export class Attachments {
   readonly #host: Host;
@@ -137,9 +107,9 @@ export class Attachments {
     return this.#strings.text(key, { count: limits.filesPerPrompt, size, ...values });
   }
 
-  add(files: Iterable<File>, accept: string): void {
+  /** `accept` is the page's list of types, and `fileTypes` is the host's. */
+  add(files: Iterable<File>, accept: string, fileTypes?: readonly string[]): void {
     this.#refusals = [];
-    const { upload } = this.#host;
     for (const file of files) {
       const { name, size } = file;
       const refusal = this.#refusalOf(file, accept);
@@ -149,7 +119,7 @@ export class Attachments {
       }
       const entry: Entry = { name, size };
       this.#entries.push(entry);
-      void (upload ? this.#upload(file, entry, upload) : this.#read(file, entry));
+      void this.#take(file, entry, fileTypes);
     }
     this.#host.requestUpdate();
   }
@@ -210,12 +180,23 @@ export class Attachments {
     return total > maxBytes && !this.#host.upload ? 'filesTooLarge' : undefined;
   }
 
-  async #read(file: File, entry: Entry): Promise<void> {
-    try {
-      entry.attachment = await readFile(file);
-    } catch {
-      this.#refusals.push(this.describe('fileUnreadable', { name: file.name }));
+  async #take(file: File, entry: Entry, fileTypes: readonly string[] | undefined): Promise<void> {
+    const { upload } = this.#host;
+    // What an application stores is its own affair, unless the host says what it can read.
+    if (upload && !fileTypes) return this.#upload(file, entry, upload);
+    const refuse = (refusal: StringKey): void => {
+      this.#refusals.push(this.describe(refusal, { name: file.name }));
       this.#remove(entry);
+    };
+    try {
+      const { faultIn, embedFile } = await import('./read-file.js');
+      const fault = await faultIn(file, fileTypes, maxBytes);
+      if (!this.#entries.includes(entry)) return;
+      if (fault) refuse(fault);
+      else if (upload) await this.#upload(file, entry, upload);
+      else entry.attachment = await embedFile(file);
+    } catch {
+      refuse('fileUnreadable');
     }
     this.#host.requestUpdate();
   }
@@ -234,10 +215,8 @@ export class Attachments {
     entry.failure = undefined;
     this.#host.requestUpdate();
     try {
-      entry.attachment = await uploadFile(file, upload, {
-        signal: attempt.abort.signal,
-        onProgress,
-      });
+      const stored = await upload(file, { signal: attempt.abort.signal, onProgress });
+      entry.attachment = await (await import('./read-file.js')).uploadedFile(file, stored);
       entry.upload = undefined;
     } catch (error) {
       const reason = describeError(error).message;

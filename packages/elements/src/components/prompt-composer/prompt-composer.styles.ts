@@ -88,37 +88,12 @@ export const promptComposerStyles = css`
     color: ${token.textFaint};
   }
 
-  .attachments {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 6px;
-    max-block-size: 20vh;
-    padding: 8px 8px 0;
-    overflow-y: auto;
-  }
-
-  .attachments li {
-    gap: 6px;
-    max-inline-size: min(100%, 16rem);
-    padding-inline-start: 6px;
-    border: 1px solid ${token.border};
-    white-space: nowrap;
-  }
-
-  .attachments li > .icon {
-    color: ${token.textFaint};
-  }
-
   .attachments img {
     flex: none;
     inline-size: 20px;
     block-size: 20px;
     border-radius: 3px;
     object-fit: cover;
-  }
-
-  .attachments .icon-button {
-    margin-inline-start: -4px;
   }
 
   .menu {

@@ -14,6 +14,7 @@ import {
   textOf,
   until,
 } from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 import type { PromptComposer } from './prompt-composer.js';
 
 const keydown = (init: object) =>
@@ -72,22 +73,27 @@ describe('prompt-composer', () => {
   });
 
   it('C5: drops nothing from the queue on a stop or a failure', async () => {
-    const { send, finish, prompts } = await runningChat();
+    const { chat, send, finish, prompts } = await runningChat();
     for (const prompt of ['a', 'b']) await send(prompt);
     await key('Escape');
     await finish(new Error('No'));
+    expect(prompts()).to.deep.equal(['Go', 'a']);
+    expect(isOnScreen('The queue is paused.')).to.equal(true);
+    await press(chat, 'Resume');
     expect(prompts()).to.deep.equal(['Go', 'a', 'b']);
   });
 
   it('cancels an edit with Escape without stopping, and rescues one whose prompt left', async () => {
-    const { chat, field, send, finish, runs } = await runningChat();
+    const { chat, field, send, session, runs } = await runningChat();
     await send('a');
     await press(chat, 'Edit queued');
     await key('Escape');
     expect(runs[0]!.context.signal.aborted).to.equal(false);
     await press(chat, 'Edit queued');
     await sendKeys({ type: 'bc' });
-    await finish();
+    await session.dispatch({ type: 'queue.resume' });
+    await session.stop();
+    await painted();
     expect([field.value, focused()]).to.deep.equal(['abc', field]);
   });
 
@@ -182,6 +188,48 @@ describe('prompt-composer', () => {
         'data:image/png;base64,eA==',
         'data:application/octet-stream;base64,AP8=',
       ]);
+    });
+
+    it('are refused with the cause if the host could not read them', async () => {
+      const capabilities = { fileTypes: ['text/*', 'image/png'] };
+      const { chat, scroller } = await openChat({ capabilities });
+      const file = (name, type, ...parts) => new File(parts, name, { type });
+      const bytes = (...values) => new Uint8Array(values);
+      drop(
+        scroller,
+        file('late.csv', 'application/vnd.ms-excel', 'a;b\r\n'.repeat(2000), bytes(0xe9, 13, 10)),
+        file('a.bmp', 'image/bmp', bytes(66, 77, 0, 0)),
+        file('a.docx', '', bytes(80, 75, 3, 4, 0)),
+        file('excel.txt', 'text/plain', bytes(0xff, 0xfe, 0xe9, 0)),
+        file('a.svg', 'image/svg+xml', '<svg/>'),
+        file('a.png', 'image/png', bytes(0x89, 0)),
+      );
+      await until(() => all(chat, '[part=attachment]').length === 3);
+      for (const words of [
+        'late.csv was not attached: its text is not UTF-8.',
+        'a.bmp was not attached: the agent cannot read this kind of file.',
+        'a.docx was not attached: the agent cannot read this kind of file.',
+      ])
+        expect(isOnScreen(words), words).to.equal(true);
+    });
+
+    it('can be removed by an edit, in the queue and once sent', async () => {
+      const { chat, session, emit, finish } = await runningChat();
+      const files = ['a.txt', 'b.txt', 'c.txt'].map((name) => ({
+        name,
+        mediaType: 'text/plain',
+        url: 'data:,x',
+      }));
+      await session.send({ text: '', files });
+      await painted();
+      await press(chat, 'Edit queued');
+      await press(chat, 'Remove a.txt');
+      await key('Enter');
+      for (let run = 0; run < 2; run++) await emit(text('Done')).then(() => finish());
+      await press(chat, 'Edit message');
+      await press(chat, 'Remove c.txt');
+      await key('Enter');
+      expect(files.map(({ name }) => isOnScreen(name))).to.deep.equal([false, true, false]);
     });
 
     it('are refused by name beyond the limits, and can be removed', async () => {

@@ -280,7 +280,7 @@ export class PromptComposer extends LitElement {
   }
 
   #attach(files: Iterable<File>): void {
-    this.#files.add(files, this.accept);
+    this.#files.add(files, this.accept, this.#chat.state?.capabilities.fileTypes);
     this.focus();
   }
 

@@ -24,6 +24,15 @@ export const promptQueueStyles = css`
     font-size: ${token.fontSizeCode};
   }
 
+  #count {
+    flex: none;
+  }
+
+  /* An editor needs the room, and has a limit of its own. */
+  ol:has(.editor) {
+    max-block-size: 40vh;
+  }
+
   .paused {
     margin-inline-end: auto;
     color: ${token.warning};
@@ -38,13 +47,13 @@ export const promptQueueStyles = css`
     scrollbar-width: thin;
   }
 
-  li {
+  ol > li {
     display: flex;
     align-items: center;
     min-block-size: 28px;
   }
 
-  li > bdi {
+  ol > li > bdi {
     margin-inline-end: auto;
   }
 

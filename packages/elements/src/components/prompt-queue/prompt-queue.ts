@@ -1,24 +1,25 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Prompt, Session, UnsentPrompt } from '#core';
+import type { Attachment, Prompt, Session, UnsentPrompt } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
-import { renderEditor, textFieldStyles } from '../../controls/text-field.js';
+import { renderEditor, textFieldStyles, type Edit } from '../../controls/text-field.js';
 import { chatStrings } from '../../i18n/chat.js';
-import { StringsController } from '../../i18n/strings-controller.js';
+import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
-import { ReturnEvent } from '../../events.js';
+import { CommandEvent, ReturnEvent } from '../../events.js';
 import { promptQueueStyles } from './prompt-queue.styles.js';
 
 const summaryOf = ({ text, files = [] }: Prompt): string =>
   [text.slice(0, 500), ...files.map(({ name }) => name)].filter(Boolean).join(' · ');
 
 /**
- * The prompts that wait for their turn, and those that the host refused. `prompt-composer` has one
- * above its field, and a composer of the application's own can have one too.
+ * The prompts that wait for their turn or for the connection, and those that the host refused. One
+ * that is being edited is held back. `prompt-composer` has a queue above its field, and a composer
+ * of the application's own can have one too.
  *
  * @element prompt-queue
  * @fires {CommandEvent} lt-command - The user changes the queue. Cancelable.
@@ -34,11 +35,13 @@ export class PromptQueue extends LitElement {
   /** The prompts that wait, in place of the session's. */
   @property({ attribute: false }) queue: readonly Prompt[] | undefined;
 
-  @state() private editedId: string | undefined;
+  /** The open editor. It lasts while another session is shown, with what was typed in it. */
+  @state() private editor: { promptId: string; sessionId?: string; typed?: string } | undefined;
 
   readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
-    watch: ({ conversation: { queue, queuePaused, run }, unsent, capabilities }) => [
+    watch: ({ conversation: { queue, queuePaused, run }, unsent, capabilities, connection }) => [
+      connection,
       queue,
       queuePaused,
       run,
@@ -51,18 +54,24 @@ export class PromptQueue extends LitElement {
     return this.queue ?? this.#chat.state?.conversation.queue ?? [];
   }
 
+  get #isEditing(): boolean {
+    return this.#queue.some(({ id }) => id === this.editor?.promptId);
+  }
+
   protected override willUpdate(): void {
-    if (this.editedId === undefined || this.#queue.some(({ id }) => id === this.editedId)) return;
-    // The prompt went out while it was being edited. The edit goes to the composer, not to waste.
-    const field = this.renderRoot.querySelector('textarea');
-    this.editedId = undefined;
-    this.dispatchEvent(new ReturnEvent(field?.dataset.changed ? field.value : ''));
+    const { editor } = this;
+    const { session, state } = this.#chat;
+    const isElsewhere = editor?.sessionId !== session?.id || state?.connection === 'connecting';
+    if (!editor || isElsewhere || this.#isEditing) return;
+    // Another tab has removed or sent the prompt. The edit goes to the composer, not to waste.
+    this.editor = undefined;
+    this.dispatchEvent(new ReturnEvent(editor.typed ?? ''));
   }
 
   protected override render(): unknown {
     const { state, refusal } = this.#chat;
-    const { unsent = [], conversation } = state ?? {};
-    const isWaiting = !!conversation?.run || this.#queue.length > 0;
+    const { unsent = [], conversation, connection } = state ?? {};
+    const isWaiting = !!conversation?.run || this.#queue.length > 0 || connection === 'offline';
     const onTheirWay = isWaiting ? unsent.filter(({ error }) => error === undefined) : [];
     return html`
       ${unsent.filter(({ error }) => error !== undefined).map((u) => this.#renderRefused(u))}
@@ -77,7 +86,6 @@ export class PromptQueue extends LitElement {
     const prompts = [...this.#queue, ...onTheirWay];
     if (prompts.length === 0) return nothing;
     const isEditable = !state || !!state.capabilities.queue;
-    const resume = (): void => this.#act(() => this.#chat.dispatch({ type: 'queue.resume' }));
     const items = repeat(
       prompts,
       ({ id }) => id,
@@ -86,30 +94,51 @@ export class PromptQueue extends LitElement {
     return html`<div class="queue" part="queue">
       <div class="heading">
         <span id="count" role="status">${strings.text('queued', { count: prompts.length })}</span>
-        ${
-          state?.conversation.queuePaused
-            ? html`<span class="paused">${strings.text('queuePaused')}</span>
-                ${textButton(strings.text('resume'), resume)}`
-            : nothing
-        }
+        ${this.#renderDelay(onTheirWay.length > 0)}
       </div>
-      <ol aria-labelledby="count" @input=${markChanged}>
+      <ol aria-labelledby="count">
         ${items}
       </ol>
     </div>`;
   }
 
+  /** Why the queue is not moving, where that is more than a run. */
+  #renderDelay(hasUnsent: boolean): unknown {
+    const strings = this.#strings;
+    const { connection, conversation } = this.#chat.state ?? {};
+    const say = (key: StringKey): unknown => html`<span class="paused">${strings.text(key)}</span>`;
+    if (hasUnsent && connection === 'offline') return say('sendsWhenOnline');
+    const isPaused = conversation?.queuePaused;
+    if (!isPaused && !this.#queue.some(({ held }) => held)) return nothing;
+    const resume = (): void => this.#act(() => this.#chat.dispatch({ type: 'queue.resume' }));
+    return [
+      say(isPaused ? 'queuePaused' : 'queueHeld'),
+      this.#isEditing ? nothing : textButton(strings.text('resume'), resume),
+    ];
+  }
+
   #renderQueued(prompt: Prompt, isEditable: boolean): unknown {
     const strings = this.#strings;
-    const promptId = prompt.id;
-    if (promptId === this.editedId) {
-      const finish = (text: string | undefined): void => {
-        this.editedId = undefined;
-        this.#act(() => text && this.#chat.dispatch({ type: 'queue.edit', promptId, text }));
-      };
-      const edit = { text: prompt.text, label: 'editQueued', confirm: 'save', finish } as const;
-      return html`<li>${renderEditor(edit, strings)}</li>`;
+    const { id: promptId, files } = prompt;
+    const { editor } = this;
+    if (promptId === editor?.promptId) {
+      const finish: Edit['finish'] = (text, kept) =>
+        this.#act(() =>
+          this.#finishEditing(promptId, text, kept?.length === files?.length ? undefined : kept),
+        );
+      const remember = ({ target }: Event): string =>
+        (editor.typed = (target as HTMLTextAreaElement).value);
+      const text = editor.typed ?? prompt.text;
+      return html`<li @input=${remember}>
+        ${renderEditor({ text, files, label: 'editQueued', confirm: 'save', finish }, strings)}
+      </li>`;
     }
+    const edit = (): void => {
+      this.editor = { promptId, sessionId: this.#chat.session?.id };
+      this.#hold(promptId, true);
+    };
+    // A host that cannot be reached cannot be told to hold the prompt.
+    const canHold = !this.#isEditing && this.#chat.state?.connection !== 'offline';
     const remove = (): void =>
       this.#act(() => this.#chat.dispatch({ type: 'queue.remove', promptId }));
     return html`<li>
@@ -118,11 +147,7 @@ export class PromptQueue extends LitElement {
       ${
         isEditable
           ? [
-              iconButton(
-                paths.pencil,
-                strings.text('editQueued'),
-                () => (this.editedId = promptId),
-              ),
+              iconButton(paths.pencil, strings.text('editQueued'), edit, canHold),
               iconButton(paths.cross, strings.text('removeQueued'), remove),
             ]
           : nothing
@@ -130,9 +155,10 @@ export class PromptQueue extends LitElement {
     </li>`;
   }
 
-  #renderSteering({ id: promptId, steer, replaces }: Prompt, isEditable: boolean): unknown {
+  #renderSteering({ id: promptId, steer, held, replaces }: Prompt, isEditable: boolean): unknown {
     const { capabilities, conversation } = this.#chat.state ?? {};
-    if (!capabilities?.steer || !conversation?.run || replaces !== undefined) return nothing;
+    if (!capabilities?.steer || !conversation?.run || held || replaces !== undefined)
+      return nothing;
     if (steer)
       return html`<span class="steers" role="status"
         >${this.#strings.text('sendsAtNextStep')}</span
@@ -160,13 +186,28 @@ export class PromptQueue extends LitElement {
     </div>`;
   }
 
+  async #finishEditing(
+    promptId: string,
+    text?: string,
+    files?: readonly Attachment[],
+  ): Promise<void> {
+    this.editor = undefined;
+    if (text === undefined) return this.#hold(promptId, false);
+    const edit = new CommandEvent({ type: 'queue.edit', promptId, text, ...(files && { files }) });
+    await this.#chat.request(edit);
+    if (edit.defaultPrevented) this.#hold(promptId, false);
+    // The old wording stays held, and the new one is not lost.
+    else if (this.#chat.refusal) this.dispatchEvent(new ReturnEvent(text));
+  }
+
+  /** If the host cannot hold it, the editor closes when the prompt goes out. */
+  #hold(promptId: string, held: boolean): void {
+    this.#chat.session?.dispatch({ type: 'queue.hold', promptId, held }).catch(() => undefined);
+  }
+
   /** Each control here goes away once it is used, so the focus returns to the composer. */
   #act(action: () => unknown): void {
     this.dispatchEvent(new ReturnEvent(''));
     void action();
   }
-}
-
-function markChanged({ target }: Event): void {
-  (target as HTMLElement).dataset.changed = 'true';
 }

@@ -5,7 +5,7 @@ import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { StopEvent } from '../../events.js';
 import { icon, paths } from '../../controls/icons.js';
-import { hasModifier } from '../../controls/keys.js';
+import { claimEscape } from '../../controls/keys.js';
 import { chatStrings } from '../../i18n/chat.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
@@ -31,6 +31,12 @@ const stopButtonStyles = css`
     fill: currentColor;
   }
 
+  span {
+    color: ${token.textMuted};
+    font-size: ${token.fontSizeSmall};
+    line-height: 28px;
+  }
+
   kbd {
     display: var(--_key-hint, block);
     margin-inline-start: 2px;
@@ -49,7 +55,8 @@ const stopButtonStyles = css`
 
 /**
  * Stops the run. It is there from the moment a prompt is sent until the run ends. Escape does the
- * same from anywhere in its `agent-session`.
+ * same from anywhere in its `agent-session`, unless something further in has a use for that key.
+ * Until the host confirms the stop, "Stopping…" takes the button's place.
  *
  * @element stop-button
  * @fires {StopEvent} lt-stop - The user stops the run. Cancelable.
@@ -65,7 +72,7 @@ export class StopButton extends LitElement {
 
   readonly #strings = new StringsController(this, chatStrings);
   readonly #chat: SessionController = new SessionController(this, {
-    watch: (state) => [canStop(state)],
+    watch: (state) => [canStop(state), state.stopping],
     onKey: (event) => this.stopOnEscape(event, this.#chat.scope),
   });
 
@@ -74,11 +81,7 @@ export class StopButton extends LitElement {
    * @internal
    */
   stopOnEscape(event: KeyboardEvent, scope: Element): void {
-    // Held down, the key would go on to stop each queued message in turn.
-    if (event.key !== 'Escape' || event.repeat || hasModifier(event) || !this.#isActive) return;
-    if (this.#closesSomething(event, scope)) return;
-    event.preventDefault();
-    this.#stop();
+    if (this.#isActive && claimEscape(event, scope)) this.#stop();
   }
 
   get #isActive(): boolean {
@@ -86,8 +89,12 @@ export class StopButton extends LitElement {
   }
 
   protected override render(): unknown {
-    if (!this.#isActive) return nothing;
-    const { refusal } = this.#chat;
+    const { refusal, state } = this.#chat;
+    if (!this.#isActive) {
+      return state?.stopping
+        ? html`<span role="status">${this.#strings.text('stopping')}</span>`
+        : nothing;
+    }
     return html`
       ${refusal ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}
       <button class="button" part="stop" aria-keyshortcuts="Escape" @click=${this.#stop}>
@@ -100,14 +107,6 @@ export class StopButton extends LitElement {
     const { state } = this.#chat;
     // A refusal is about the run that it failed to stop.
     if (state && !state.conversation.run) this.#chat.refusal = undefined;
-  }
-
-  /** A dialog or a menu that the application has opened inside the chat gets the key first. */
-  #closesSomething(event: Event, scope: Element): boolean {
-    const path = event.composedPath();
-    return path
-      .slice(0, path.indexOf(scope))
-      .some((target) => target instanceof Element && target.matches('dialog, [popover]'));
   }
 
   readonly #stop = (): void => {

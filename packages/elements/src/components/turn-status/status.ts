@@ -13,6 +13,8 @@ export type TurnPhase = 'idle' | 'waiting' | 'streaming' | 'approval';
 
 export interface Status {
   readonly phase: TurnPhase;
+  /** The run goes on, or may, until the host confirms the stop. */
+  readonly isStopping?: boolean;
   readonly model?: string;
   readonly startedAt?: number;
   readonly context?: { readonly used: number; readonly size: number };
@@ -20,8 +22,10 @@ export interface Status {
 }
 
 function phaseOf(state: SessionState): TurnPhase {
-  const { live } = state.conversation;
-  if (!isWorking(state)) return 'idle';
+  const { live, run } = state.conversation;
+  if (state.stopping) return 'waiting';
+  // A prompt that cannot leave the page is not being thought about.
+  if (!isWorking(state) || (!run && state.connection === 'offline')) return 'idle';
   if (approvalsOf(state).length > 0) return 'approval';
   return live && hasContent(live) ? 'streaming' : 'waiting';
 }
@@ -30,6 +34,7 @@ export function statusOf(state: SessionState): Status {
   const { live, run, info, messages } = state.conversation;
   return {
     phase: phaseOf(state),
+    isStopping: state.stopping,
     model: live?.model ?? info.model ?? messages.at(-1)?.model,
     startedAt: run?.startedAt,
     context: info.context,

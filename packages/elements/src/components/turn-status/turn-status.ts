@@ -39,6 +39,11 @@ export class TurnStatus extends LitElement {
   @property() connection: HostStatus['connection'] | undefined;
   /** When idle, leaves out the model and the context, as where a composer's picker and meter show them. */
   @property({ type: Boolean }) brief = false;
+  /**
+   * When idle with nothing else to say, it says "Ready", as where it is alone in a header.
+   * @internal
+   */
+  @property({ attribute: false }) saysReady = false;
 
   readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
@@ -87,14 +92,17 @@ export class TurnStatus extends LitElement {
     this.#tick = setTimeout(() => this.requestUpdate(), untilNextSecond);
   }
 
-  #renderProgress({ phase, model, startedAt }: Status): unknown {
+  #renderProgress({ phase, isStopping, model, startedAt }: Status): unknown {
     const strings = this.#strings;
     const isForUser = !this.phase && waitsForInput(this.#chat.state?.conversation.asks);
-    const label = isForUser
-      ? strings.text('statusWaitingForYou')
-      : phase === 'streaming'
-        ? model
-        : strings.text(phase === 'waiting' ? 'waiting' : 'waitingForApproval');
+    const label =
+      isStopping && !this.phase
+        ? strings.text('stopping')
+        : isForUser
+          ? strings.text('statusWaitingForYou')
+          : phase === 'streaming'
+            ? model
+            : strings.text(phase === 'waiting' ? 'waiting' : 'waitingForApproval');
     const seconds = startedAt === undefined ? 0 : Math.floor((Date.now() - startedAt) / 1000);
     return html`
       <span class="spinner" part="spinner" aria-hidden="true"></span>
@@ -118,6 +126,7 @@ export class TurnStatus extends LitElement {
       share && strings.text('contextUsed', { percent: share }),
     ].filter(Boolean);
     const totals = facts.join(' · ');
+    if (this.saysReady && !model && !totals) return html`<span>${strings.text('ready')}</span>`;
     return html`
       ${model ? html`<bdi class="model ellipsis">${model}</bdi>` : nothing}
       ${

@@ -10,6 +10,8 @@ export default {
   emptyHint: 'تابع كل خطوة لحظة حدوثها، وأوقف العمل متى شئت.',
   suggestions: 'اقتراحات',
   loading: 'جارٍ تحميل المحادثة…',
+  loadsWhenOnline: 'ستظهر المحادثة عند عودة الاتصال.',
+  conversationNotLoaded: 'تعذّر تحميل المحادثة.',
   loadOlder: 'عرض الرسائل الأقدم',
   linesAbove: {
     one: '↑ سطر واحد للأعلى',
@@ -119,6 +121,7 @@ export default {
   formTooFew: 'اختر {count} على الأقل.',
   formTooMany: 'اختر {count} على الأكثر.',
 
+  ready: 'جاهز',
   waiting: 'يفكّر…',
   waitingForApproval: 'بانتظار الموافقة',
   statusWaitingForYou: 'دورك',
@@ -130,6 +133,7 @@ export default {
   offline: 'غير متصل، جارٍ إعادة الاتصال…',
   closed: 'انقطع الاتصال',
   stop: 'إيقاف',
+  stopping: 'جارٍ الإيقاف…',
 
   message: 'الرسالة',
   placeholder: 'أرسل رسالة…',
@@ -143,6 +147,8 @@ export default {
   contextTokens: 'الرموز المستخدمة: {used} من {size}',
   queued: 'في الانتظار ({count})',
   queuePaused: 'قائمة الانتظار متوقفة مؤقتًا.',
+  queueHeld: 'بانتظار انتهاء التعديل.',
+  sendsWhenOnline: 'سيتم الإرسال عند عودة الاتصال.',
   editQueued: 'تعديل الرسالة المنتظرة',
   sendNow: 'أرسل الآن',
   sendsAtNextStep: 'في الخطوة التالية',
@@ -156,6 +162,8 @@ export default {
   tooManyFiles: 'لم يُرفق {name}: أقصى عدد للملفات هو {count}.',
   filesTooLarge: 'لم يُرفق {name}: أقصى حجم إجمالي هو {size}.',
   fileTypeRefused: 'لم يُرفق {name}: الأنواع المقبولة هي {types}.',
+  fileNotUtf8: 'لم يُرفق {name}: ترميز نصه ليس UTF-8. احفظه بترميز UTF-8 ثم أرفقه مجددًا.',
+  fileKindUnreadable: 'لم يُرفق {name}: لا يستطيع الوكيل قراءة هذا النوع من الملفات.',
   fileUnreadable: 'تعذّرت قراءة {name}.',
   promptTooLong: 'الرسالة طويلة جدًا: أقصى عدد للأحرف هو {count}.',
 

@@ -10,6 +10,8 @@ export default {
   emptyHint: '各ステップをその場で確認でき、いつでも停止できます。',
   suggestions: '候補',
   loading: '会話を読み込み中…',
+  loadsWhenOnline: '接続が戻ると会話が表示されます。',
+  conversationNotLoaded: '会話を読み込めませんでした。',
   loadOlder: '以前のメッセージを表示',
   linesAbove: '↑ {count} 行上',
   jumpToLatest: '最新へ移動',
@@ -98,6 +100,7 @@ export default {
   formTooFew: '{count} 個以上選んでください。',
   formTooMany: '{count} 個まで選べます。',
 
+  ready: '準備完了',
   waiting: '思考中…',
   waitingForApproval: '承認待ち',
   statusWaitingForYou: 'あなたの番です',
@@ -109,6 +112,7 @@ export default {
   offline: 'オフライン、再接続中…',
   closed: '切断されました',
   stop: '停止',
+  stopping: '停止しています…',
 
   message: 'メッセージ',
   placeholder: 'メッセージを送信…',
@@ -122,6 +126,8 @@ export default {
   contextTokens: '{size} トークン中 {used} を使用',
   queued: '待機中（{count}）',
   queuePaused: 'キューは一時停止中です。',
+  queueHeld: '編集が終わるのを待っています。',
+  sendsWhenOnline: '接続が戻ると送信されます。',
   editQueued: '待機中のメッセージを編集',
   sendNow: '今すぐ送信',
   sendsAtNextStep: '次のステップで送信',
@@ -135,6 +141,10 @@ export default {
   tooManyFiles: '{name} は添付されませんでした。上限は {count} 件です。',
   filesTooLarge: '{name} は添付されませんでした。上限は合計 {size} です。',
   fileTypeRefused: '{name} は添付されませんでした。使える形式は {types} です。',
+  fileNotUtf8:
+    '{name} は添付されませんでした。文字コードが UTF-8 ではありません。UTF-8 で保存してから、もう一度添付してください。',
+  fileKindUnreadable:
+    '{name} は添付されませんでした。エージェントはこの種類のファイルを読めません。',
   fileUnreadable: '{name} を読み込めませんでした。',
   promptTooLong: 'メッセージが長すぎます。上限は {count} 文字です。',
 
