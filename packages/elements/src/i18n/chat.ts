@@ -38,6 +38,7 @@ export const chatStrings = {
   nextVersion: 'Next version',
   version: 'Version {index} of {total}',
   interrupted: '[interrupted]',
+  continue: 'Continue',
   runFailed: 'The reply failed.',
   lengthReached: 'The reply reached the token limit.',
   refused: 'The model declined to answer.',
@@ -56,6 +57,7 @@ export const chatStrings = {
   plainNotSaved: 'This chat is not saved yet. Saving will be tried again.',
   plainUnreachable: 'The chat is not available right now.',
   plainStopped: 'Stopped',
+  plainAtLimit: 'This is taking a while, so I have paused.',
   plainCutShort: 'The reply was too long, and was cut short.',
   plainRefused: 'Sorry, that is not something I can help with.',
 

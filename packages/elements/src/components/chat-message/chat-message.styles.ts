@@ -42,6 +42,10 @@ export const chatMessageStyles = css`
     margin-block-start: ${token.panelGap};
   }
 
+  .go-on {
+    margin: 8px 0 0;
+  }
+
   .interrupted {
     margin: 4px 0 0;
     color: ${token.textFaint};

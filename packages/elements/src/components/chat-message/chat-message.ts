@@ -35,6 +35,8 @@ export interface MessageOwner {
 
 const copiedNoteMs = 2000;
 
+const isResumable = ({ native }: Message): boolean => native?.liveturn?.resumable === true;
+
 const renderOwnView = (renderer: Renderer<Message> | undefined, message: Message): unknown =>
   renderer ? html`<slot class="own" ${mountRenderer(renderer, message)}></slot>` : nothing;
 
@@ -55,7 +57,7 @@ function editOf(message: Message, text: string, files: readonly Attachment[] = [
  *
  * @element chat-message
  * @fires {SendEvent} lt-send - An edit or a suggestion is sent.
- * @fires {CommandEvent} lt-command - Another reply, or another version, is wanted.
+ * @fires {CommandEvent} lt-command - Another reply, the rest of this one, or another version is wanted.
  * @fires {FeedbackEvent} lt-feedback - The user rates the reply, or takes that back.
  * @fires {LinkEvent} lt-link - The user follows a link. Cancel it to go there yourself.
  * @csspart author - The avatar and the name above it.
@@ -207,7 +209,8 @@ export class ChatMessage extends LitElement {
     ${isLive ? nothing : this.#renderEnding(message)}`;
   }
 
-  #renderEnding({ id, outcome, error, finishReason }: Message): unknown {
+  #renderEnding(message: Message): unknown {
+    const { id, parts, outcome, error, finishReason } = message;
     const strings = this.#strings;
     const say = (usual: StringKey, plain: StringKey): string =>
       strings.text(this.#isPlain ? plain : usual);
@@ -215,11 +218,22 @@ export class ChatMessage extends LitElement {
       return html`<p class="interrupted" data-chrome>${say('interrupted', 'plainStopped')}</p>`;
     }
     if (outcome === 'failed' || error) {
-      const retry = this.editable
-        ? textButton(strings.text('retry'), () => this.#regenerate(id))
-        : nothing;
+      // Starting over would forget the tools that have run, and run them again.
+      const hasActed =
+        isResumable(message) || parts.some((part) => part.type === 'tool' && part.state === 'done');
+      const retry = hasActed
+        ? this.#renderGoOn(message, 'retry')
+        : this.editable
+          ? textButton(strings.text('retry'), () => this.#regenerate(id))
+          : nothing;
       const text = (!this.#isPlain && error?.message) || say('runFailed', 'plainFailed');
       return renderNotice({ level: 'error', text }, strings, retry);
+    }
+    const last = parts.at(-1);
+    if (last?.type === 'notice' && last.topic === 'iteration-limit') {
+      const goOn = this.#renderGoOn(message, 'continue');
+      if (this.#isPlain) return renderNotice({ text: strings.text('plainAtLimit') }, strings, goOn);
+      return goOn === nothing ? goOn : html`<p class="go-on" data-chrome>${goOn}</p>`;
     }
     if (finishReason !== 'length' && finishReason !== 'refusal') return nothing;
     const text =
@@ -227,6 +241,17 @@ export class ChatMessage extends LitElement {
         ? say('lengthReached', 'plainCutShort')
         : say('refused', 'plainRefused');
     return renderNotice({ level: 'warning', text }, strings);
+  }
+
+  /** Goes on from the latest reply. A runner that needs a prompt for that is sent one. */
+  #renderGoOn(message: Message, label: 'retry' | 'continue'): unknown {
+    if (!this.editable || this.superseded) return nothing;
+    const strings = this.#strings;
+    return textButton(strings.text(label), () =>
+      isResumable(message)
+        ? this.#dispatch({ type: 'resume' })
+        : this.#request(new SendEvent(strings.text('continue'))),
+    );
   }
 
   #builtInActions({ role, parts, outcome }: Message): MessageAction[] {
