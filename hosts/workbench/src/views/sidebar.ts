@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
+import { until } from 'lit/directives/until.js';
 import type { SessionAction, SessionEvent } from '#elements';
 import { download } from '../export.js';
 import { themes, thinkingModes } from '../state/preferences.js';
@@ -20,6 +21,7 @@ function settings(workbench: Workbench): TemplateResult {
   const chooseModel = (): void =>
     workbench.attempt(() => backend.chooseModel?.().then(workbench.changed));
   return html`<div class="settings">
+    ${guard([], () => until(backend.warning?.then((text) => text && html`<p class="warning">${text}</p>`)))}
     <div class="setting">
       Model
       ${
