@@ -1,7 +1,16 @@
 import { loopAfterRestart, type Conversation, type Message, type SessionSummary } from '#core';
 
-export const activityOf = ({ asks, run }: Conversation): SessionSummary['activity'] =>
-  asks.length > 0 ? 'waiting' : run ? 'running' : 'idle';
+/** One that a tool proposed has an ask open too, and is dropped when its run ends. */
+const hasPendingPatch = ({ patches }: Conversation): boolean =>
+  patches.some(({ status, callId, writing }) => status === 'pending' && !callId && !writing);
+
+/** A session waits for an answer, for a patch to be reviewed, or for its queue to be let go. */
+export function activityOf(conversation: Conversation): SessionSummary['activity'] {
+  const { asks, run, queue, queuePaused } = conversation;
+  const isQueueStuck = !run && queue[0] && (queuePaused || queue[0].held);
+  if (asks.length > 0 || isQueueStuck || hasPendingPatch(conversation)) return 'waiting';
+  return run ? 'running' : 'idle';
+}
 
 export function summarise(
   { id, createdAt }: SessionSummary,
@@ -10,16 +19,15 @@ export function summarise(
 ): SessionSummary {
   const { title, agent, loop } = conversation.info;
   const queued = conversation.queue.length;
-  const isHeld = queued > 0 && conversation.queuePaused && !conversation.run;
-  const activity = isHeld ? 'waiting' : activityOf(conversation);
   return {
     id,
     createdAt,
     updatedAt,
-    activity,
+    activity: activityOf(conversation),
     ...(title !== undefined && { title }),
     ...(agent !== undefined && { agent }),
     ...(queued > 0 && { queued }),
+    ...(hasPendingPatch(conversation) && { hasPendingPatch: true }),
     ...(loop && { loop }),
   };
 }
@@ -29,10 +37,14 @@ export function atRest(summary: SessionSummary): SessionSummary {
   const { loop } = summary;
   return {
     ...summary,
-    activity: summary.queued ? 'waiting' : 'idle',
+    activity: summary.queued || summary.hasPendingPatch ? 'waiting' : 'idle',
     ...(loop && { loop: loopAfterRestart(loop) }),
   };
 }
+
+/** Whether a stored session needs the user, either at rest or with a host that has it open. */
+export const mayBeWaiting = (stored: SessionSummary): boolean =>
+  stored.activity === 'waiting' || atRest(stored).activity === 'waiting';
 
 const titleLength = 60;
 

@@ -15,6 +15,7 @@ export { type FormatName } from './formats/detect.js';
 export { formatLoader } from './formats/on-demand.js';
 export { toChatMessages, type ChatMessage } from './formats/openai-chat/history.js';
 export { toResponsesInput, type ResponsesItem } from './formats/openai-responses/history.js';
+export { modelFileTypes } from './history/attachments.js';
 export { toMessages } from './history/saved-messages.js';
 export { textOf } from './history/steps.js';
 export { inspectStream, type Inspection } from './inspect-stream.js';

@@ -5,6 +5,7 @@ export {
   createAcpReader,
   decode,
   inspectStream,
+  modelFileTypes,
   splitThinkTags,
   toAnthropicMessages,
   toChatMessages,

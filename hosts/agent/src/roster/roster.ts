@@ -12,6 +12,7 @@ import {
   type SessionInfo,
 } from '#core';
 import { withReview, type ReviewingEngine, type Workspace } from '#patch';
+import { modelFileTypes } from '#sources';
 import type { EngineFactory, Store } from '#hub';
 import { createAgent } from '../runner/agent.js';
 import type { Budget } from '../runner/budget.js';
@@ -233,7 +234,7 @@ export function createRoster(options: RosterOptions): Roster & {
           runnerOf(named(request.info.agent), place, review, 0)(request, context);
         return options.beforeRun ? concat(options.beforeRun(request, context), defer(run)) : run();
       };
-      const capabilities = { steer: true };
+      const capabilities = { steer: true, fileTypes: modelFileTypes };
       const review = withReview(
         createEngine({ ...session, runner, capabilities, reads: partsInContext }),
         place.workspace,

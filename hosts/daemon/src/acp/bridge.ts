@@ -1,9 +1,10 @@
 import { isAbsolute } from 'node:path';
-import { Observable } from 'rxjs';
+import { BehaviorSubject, combineLatest, map, Observable } from 'rxjs';
 import { createEngine, extendEngine, parseCommand, type AgentEvent, type Runner } from '#core';
 import type { EngineFactory, Store } from '#agent';
 import { AgentProcess } from './agent-process.js';
 import { BridgedSession } from './bridged-session.js';
+import { fileTypesFor } from './prompt-blocks.js';
 
 /** Fronts an Agent Client Protocol agent, which is started when needed and again after it dies. */
 export function acpBridge(
@@ -12,8 +13,19 @@ export function acpBridge(
   store: Store,
 ): { createEngine: EngineFactory; close(): void } {
   let current: AgentProcess | undefined;
-  const process = (): AgentProcess =>
-    current?.isAlive ? current : (current = new AgentProcess(command, workspace));
+  /** Unknown until the agent has started. */
+  const fileTypes = new BehaviorSubject<string[] | undefined>(undefined);
+  function process(): AgentProcess {
+    if (current?.isAlive) return current;
+    current = new AgentProcess(command, workspace);
+    current.ready.then(
+      ({ agentCapabilities }) =>
+        fileTypes.next(fileTypesFor(agentCapabilities?.promptCapabilities)),
+      // The next prompt says why it did not start.
+      () => undefined,
+    );
+    return current;
+  }
 
   return {
     close: () => current?.kill(),
@@ -48,6 +60,12 @@ export function acpBridge(
       engine.events.subscribe({ complete: () => bridged.close() });
       if (messages.length === 0) bridged.prepare();
       return extendEngine(engine, {
+        status: combineLatest([engine.status, fileTypes]).pipe(
+          map(([status, types]) => ({
+            ...status,
+            capabilities: { ...status.capabilities, ...(types && { fileTypes: types }) },
+          })),
+        ),
         async dispatch(unchecked) {
           const command = parseCommand(unchecked);
           const offersModels = !!engine.conversation.info.models?.length;

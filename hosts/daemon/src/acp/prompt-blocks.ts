@@ -1,6 +1,12 @@
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
 import { textOfFile, type FilePart, type Message } from '#core';
 
+/** The kinds of file that `promptBlocks` can give this agent, or undefined if it takes any. */
+export function fileTypesFor({ image, embeddedContext }: PromptCapabilities = {}):
+  string[] | undefined {
+  return embeddedContext ? undefined : ['text/*', ...(image ? ['image/*'] : [])];
+}
+
 function fileBlock(
   { url, mediaType: mimeType, name = 'attachment' }: FilePart,
   can: PromptCapabilities,

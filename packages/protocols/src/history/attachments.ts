@@ -5,6 +5,16 @@ export type ModelFile =
   | { kind: 'image' | 'pdf'; mediaType: string; url: string; base64?: string }
   | { kind: 'text'; text: string };
 
+/** What the history functions can give to a model, as a host's `capabilities.fileTypes`. */
+export const modelFileTypes: readonly string[] = [
+  'text/*',
+  'image/png',
+  'image/jpeg',
+  'image/gif',
+  'image/webp',
+  'application/pdf',
+];
+
 const imageTypes = /^image\/(png|jpeg|gif|webp)$/;
 
 function bytesIn(data: string, isBase64: boolean): Uint8Array {
