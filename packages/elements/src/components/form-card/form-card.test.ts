@@ -38,6 +38,21 @@ async function card(schema: object) {
 }
 
 describe('form-card', () => {
+  it('is still half filled when its chat is drawn anew, until it is answered', async () => {
+    const { chat, session, runs } = await runningChat();
+    const schema = { properties: { city: { type: 'string' }, pets: { type: 'boolean' } } };
+    const ask = { id: 'f', kind: 'form', title: 'Where to?', schema } as const;
+    const answered = runs[0]!.context.ask(ask);
+    await until(() => isOnScreen('Where to?'));
+    fill(chat, { City: 'Oslo', Pets: true });
+    const again = Object.assign(document.createElement('agent-chat'), { session });
+    chat.replaceWith(again);
+    await until(() => isOnScreen('Where to?'));
+    await press(again, 'Submit');
+    expect((await answered).output).to.deep.equal({ city: 'Oslo', pets: true });
+    await until(() => !JSON.stringify(sessionStorage).includes('Oslo'));
+  });
+
   it("loads in a chat, keeps what was entered through the host's refusal, and answers", async () => {
     const { chat, runs } = await runningChat();
     const schema = { properties: { guests: { type: 'integer', multipleOf: 2 } } };

@@ -14,6 +14,7 @@ import { approvalCardStyles } from '../approval-card/approval-card.styles.js';
 import { renderInput, revealControls } from '../tool-row/call-details.js';
 import { callDetailsStyles } from '../tool-row/call-details.styles.js';
 import { readField, renderField, type Control, type Reading } from './controls.js';
+import { forgetEntries, keepEntries, restoreEntries } from './entries.js';
 import { fieldsOf, type Field } from './fields.js';
 import { formCardStyles } from './form-card.styles.js';
 
@@ -59,6 +60,7 @@ export class FormCard extends LitElement {
   readonly #strings = new StringsController(this, chatStrings, formStrings);
   readonly #chat = new SessionController(this, { watch: (state) => [oldestForm(state)] });
   #shownId: string | undefined;
+  #form: HTMLFormElement | null = null;
   /** By field. Nothing is marked as wrong before the first try to submit. */
   #problems: readonly (string | undefined)[] | undefined;
   #isAnswering = false;
@@ -70,7 +72,16 @@ export class FormCard extends LitElement {
     return ask ? keyed(ask.id, this.#renderForm(ask)) : nothing;
   }
 
-  #renderForm({ id, title, detail, input, schema }: FormAsk): unknown {
+  protected override updated(): void {
+    const form = this.renderRoot.querySelector('form');
+    const { session, state } = this.#chat;
+    const ask = this.ask ?? oldestForm(state);
+    if (form !== this.#form && session && ask) restoreEntries(session.id, ask, this.#controls);
+    this.#form = form;
+  }
+
+  #renderForm(ask: FormAsk): unknown {
+    const { id, title, detail, input, schema } = ask;
     const strings = this.#strings;
     const { refusal } = this.#chat;
     const fields = fieldsOf(schema);
@@ -81,6 +92,10 @@ export class FormCard extends LitElement {
       if (wrong < 0) void this.#answer(id, { approved: true, output: outputOf(fields, readings) });
       // Once the problem is drawn, so that a screen reader says it with the field.
       else void this.updateComplete.then(() => this.#controlsOf(wrong)[0]?.focus());
+    };
+    const onInput = (): void => {
+      if (this.#chat.session) keepEntries(this.#chat.session.id, ask, this.#controls);
+      if (this.#problems) this.#check(fields);
     };
     // The second half of a double click would land on the next request.
     const ignoreSecondClick = (click: MouseEvent): unknown =>
@@ -93,7 +108,7 @@ export class FormCard extends LitElement {
       novalidate
       aria-labelledby="title"
       @submit=${submit}
-      @input=${() => this.#problems && this.#check(fields)}
+      @input=${onInput}
     >
       <div class="heading"><bdi id="title">${title ?? strings.text('waitingForYou')}</bdi></div>
       ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
@@ -117,6 +132,10 @@ export class FormCard extends LitElement {
     </form>`;
   }
 
+  get #controls(): Control[] {
+    return [...this.renderRoot.querySelectorAll<Control>('[name^=field-]')];
+  }
+
   #controlsOf(index: number): Control[] {
     return [...this.renderRoot.querySelectorAll<Control>(`[name=field-${index}]`)];
   }
@@ -133,7 +152,9 @@ export class FormCard extends LitElement {
   async #answer(askId: string, answer: Answer): Promise<void> {
     if (this.#isAnswering) return;
     this.#isAnswering = true;
+    const { session } = this.#chat;
     await this.#chat.request(new AnswerEvent(askId, answer));
+    if (session && !this.#chat.refusal) forgetEntries(session.id);
     this.#isAnswering = false;
   }
 }
