@@ -3,6 +3,7 @@ import type { Attachment, NoticePart, PlanPart, SourcePart } from '#core';
 import { icon, paths } from '../controls/icons.js';
 import { offerLink } from '../events.js';
 import type { StringsController } from '../i18n/strings-controller.js';
+import { webAddress } from '../web-address.js';
 
 const planLooks = {
   pending: { path: paths.ring, label: 'planPending' },
@@ -57,12 +58,6 @@ export function renderNotice(
     </div>
     ${action}
   </div>`;
-}
-
-/** The address, if it is one that is safe to follow. */
-function webAddress(url: string | undefined): URL | undefined {
-  const address = url && URL.canParse(url, document.baseURI) && new URL(url, document.baseURI);
-  return address && /^https?:$/.test(address.protocol) ? address : undefined;
 }
 
 function link(address: URL | undefined, content: unknown, title?: string, label?: string): unknown {

@@ -4,6 +4,7 @@ import { createElement } from '#markdown';
 import type { StringsController } from '../../i18n/strings-controller.js';
 import { token } from '../../theme/tokens.js';
 import type { Citation } from './citation-marks.js';
+import { webAddress } from '../../web-address.js';
 
 export const citationStyles = css`
   /* A word joiner, so that a mark never starts a line. */
@@ -86,9 +87,7 @@ export function createMark(
   { number = 0, url, title, excerpt }: Citation,
   strings: StringsController,
 ): HTMLElement {
-  const parsed =
-    url && URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI) : undefined;
-  const address = parsed && /^https?:$/.test(parsed.protocol) ? parsed : undefined;
+  const address = webAddress(url);
   const mark = createElement('span', { class: 'citation' });
   const link = createElement('a', {
     part: 'citation',
