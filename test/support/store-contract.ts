@@ -130,6 +130,31 @@ export function storeContract(
     expect(await readAll(store, 'b')).to.have.length(1);
   });
 
+  check(
+    'keeps a file for the sessions that use it, until the last is removed',
+    async (store, create) => {
+      const bytes = Uint8Array.from({ length: 70_000 }, (_, index) => index * 7);
+      const [shared, own] = ['1'.repeat(64), '2'.repeat(64)];
+      const file = (sessionId, hash, content = bytes) => ({ sessionId, hash, bytes: content });
+      const read = async (id, hash) => (await store.readFile(id, hash))?.join();
+      for (const id of ['a', 'ab', 'c']) await create(id);
+      await store.writeFiles([file('a', shared), file('a', shared), file('a', own)]);
+      await store.writeFiles([file('ab', shared), file('gone', own)]);
+      expect(await read('a', own)).to.equal(bytes.join());
+      expect([await read('c', shared), await read('gone', own)]).to.eql([undefined, undefined]);
+
+      await store.remove('a');
+      await create('a');
+      expect([await read('a', shared), await read('ab', shared)]).to.eql([undefined, bytes.join()]);
+      // Bytes are kept once under their hash, so other bytes are taken only where those were freed.
+      await store.writeFiles([
+        file('c', shared, Uint8Array.of(9)),
+        file('c', own, Uint8Array.of(9)),
+      ]);
+      expect([await read('c', shared), await read('c', own)]).to.eql([bytes.join(), '9']);
+    },
+  );
+
   check('keeps notes', async (store) => {
     await store.writeNote('k', 'a\0b');
     expect([await store.readNote('k'), await store.readNote('other')]).to.deep.equal([

@@ -1,7 +1,7 @@
 // A store in IndexedDB, for a hub that runs in a page or a worker.
 import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction } from 'idb';
 import { CommandError, type SessionSummary, type StampedEvent } from '#core';
-import { listSessions, type SessionWrite, type Store } from './store.js';
+import { listSessions, type SessionWrite, type Store, type StoredFile } from './store.js';
 
 type Position = [session: string, epoch: number, seq: number];
 
@@ -11,9 +11,17 @@ interface Tables extends DBSchema {
   /** A search text has the key of the last event written with it. */
   texts: { key: Position; value: string };
   notes: { key: string; value: string };
+  /** Bytes by their hash. */
+  files: { key: string; value: Uint8Array };
+  /** Which sessions use which files. */
+  uses: {
+    key: [session: string, hash: string];
+    value: Omit<StoredFile, 'bytes'>;
+    indexes: { hash: string };
+  };
 }
 
-const tables = ['sessions', 'events', 'texts', 'notes'] as const;
+const tables = ['sessions', 'events', 'texts', 'notes', 'files', 'uses'] as const;
 type Writing = IDBPTransaction<Tables, typeof tables, 'readwrite'>;
 
 /** Entry N takes a database from version N to N + 1. Released entries never change. */
@@ -23,6 +31,12 @@ const migrations: readonly ((database: IDBPDatabase<Tables>) => void)[] = [
     database.createObjectStore('events');
     database.createObjectStore('texts');
     database.createObjectStore('notes');
+  },
+  (database) => {
+    database.createObjectStore('files');
+    database
+      .createObjectStore('uses', { keyPath: ['sessionId', 'hash'] })
+      .createIndex('hash', 'hash');
   },
 ];
 
@@ -45,6 +59,27 @@ async function writeOne(transaction: Writing, write: SessionWrite): Promise<bool
       transaction.objectStore('texts').put(write.searchText, [id, last.epoch, last.seq]),
   ]);
   return true;
+}
+
+async function writeFile(transaction: Writing, { bytes, ...use }: StoredFile): Promise<void> {
+  if (!(await transaction.objectStore('sessions').count(use.sessionId))) return;
+  const files = transaction.objectStore('files');
+  if (!(await files.count(use.hash))) await files.put(bytes, use.hash);
+  await transaction.objectStore('uses').put(use);
+}
+
+async function freeFiles(transaction: Writing, id: string): Promise<void> {
+  const uses = transaction.objectStore('uses');
+  // An array sorts after every string.
+  const own = IDBKeyRange.bound([id], [id, []]);
+  const keys = await uses.getAllKeys(own);
+  await uses.delete(own);
+  await Promise.all(
+    keys.map(async ([, hash]) => {
+      if (!(await uses.index('hash').count(hash)))
+        await transaction.objectStore('files').delete(hash);
+    }),
+  );
 }
 
 /** Keeps sessions in the IndexedDB database of this name. Only one hub at a time may use it. */
@@ -105,8 +140,15 @@ export async function openBrowserStore(name: string): Promise<Store> {
           transaction.objectStore('sessions').delete(id),
           transaction.objectStore('events').delete(from(id)),
           transaction.objectStore('texts').delete(from(id)),
+          freeFiles(transaction, id),
         ]);
       }),
+    writeFiles: (files) =>
+      change(async (transaction) => {
+        for (const file of files) await writeFile(transaction, file);
+      }),
+    readFile: async (id, hash) =>
+      (await database.count('uses', [id, hash])) ? database.get('files', hash) : undefined,
     readNote: (key) => database.get('notes', key),
     writeNote: (key, text) =>
       change(async (transaction) => void (await transaction.objectStore('notes').put(text, key))),

@@ -11,8 +11,11 @@ import {
   type SessionSummary,
 } from '#core';
 import { ClientHost, type Hold, type ResumableHost } from './client-host.js';
+import { withFiles, type FileOptions } from './file-host.js';
+import { Files } from './files.js';
 import { OpenSession, type EngineFactory } from './open-session.js';
 import { foldForSearch, type Store } from './store.js';
+import { restore, type ReadBytes } from './stored-values.js';
 import { atRest } from './summary.js';
 import { Writer } from './writer.js';
 
@@ -34,7 +37,10 @@ export interface Hub extends SessionDirectory {
    * With `after`, the events begin with those that were missed, if they are still known. With
    * `userId`, the commands are that user's: see `info.users`.
    */
-  open(id: string, after?: Cursor, userId?: string): ResumableHost;
+  open(id: string, after?: Cursor, userId?: string, options?: FileOptions): ResumableHost;
+  read(id: string, options?: FileOptions): Promise<Conversation>;
+  /** The bytes with this hash, if the session uses them. */
+  readonly readFile?: (id: string, hash: string) => Promise<Uint8Array | undefined>;
   /** Takes a session out of memory at once, ending its run and telling its clients why. */
   unload(id: string, reason: string): void;
   /** Interrupts every run and stores everything. The store stays open. */
@@ -60,12 +66,20 @@ class LocalHub implements Hub {
   readonly storageProblem: Observable<string | undefined>;
   readonly #options: HubOptions;
   readonly #writer: Writer;
+  readonly #files: Files;
   readonly #entries = new Map<string, Entry>();
   #isClosed = false;
 
   constructor(options: HubOptions) {
     this.#options = options;
-    this.#writer = new Writer(options.store);
+    this.#files = new Files(options.store);
+    this.#writer = new Writer({
+      write: async (writes) => {
+        // Files go first, so that no crash leaves an event that refers to nothing.
+        await this.#files.save();
+        return options.store.write(writes);
+      },
+    });
     this.storageProblem = this.#writer.problem;
   }
 
@@ -117,18 +131,25 @@ class LocalHub implements Hub {
     return session;
   }
 
-  read(id: string): Promise<Conversation> {
-    return this.#use(id, (open) => open.engine.conversation);
+  read(id: string, { references }: FileOptions = {}): Promise<Conversation> {
+    return this.#use(id, ({ engine: { conversation } }) =>
+      references ? conversation : restore(conversation, this.#readerOf(id)),
+    );
   }
+
+  readonly readFile = (id: string, hash: string): ReturnType<ReadBytes> =>
+    this.#files.read(id, hash);
 
   async remove(id: string): Promise<void> {
     await this.#options.store.remove(id);
     this.unload(id, 'This session was deleted.');
+    this.#files.forget(id);
     this.changes.next({ type: 'removed', id });
   }
 
-  open(id: string, after?: Cursor, userId?: string): ResumableHost {
-    return new ClientHost(() => this.#hold(id), this.storageProblem, after, userId);
+  open(id: string, after?: Cursor, userId?: string, options?: FileOptions): ResumableHost {
+    const host = new ClientHost(() => this.#hold(id), this.storageProblem, after, userId);
+    return withFiles(host, this.#readerOf(id), options);
   }
 
   unload(id: string, reason: string): void {
@@ -153,6 +174,10 @@ class LocalHub implements Hub {
     }
     await this.#writer.close();
     this.changes.complete();
+  }
+
+  #readerOf(id: string): ReadBytes {
+    return (hash) => this.readFile(id, hash);
   }
 
   #current(stored: SessionSummary): SessionSummary {
@@ -191,6 +216,7 @@ class LocalHub implements Hub {
         store,
         createEngine,
         writer: this.#writer,
+        files: this.#files.forSession(id),
         onSummary: (session) => {
           if (isCurrent()) this.changes.next({ type: 'updated', session });
         },

@@ -5,6 +5,7 @@ interface Kept {
   summary: SessionSummary;
   readonly events: StampedEvent[];
   readonly texts: string[];
+  readonly hashes: Set<string>;
 }
 
 /**
@@ -14,6 +15,7 @@ interface Kept {
 export function memoryStore(): Store {
   const sessions = new Map<string, Kept>();
   const notes = new Map<string, string>();
+  const files = new Map<string, { readonly bytes: Uint8Array; users: number }>();
 
   function writeOne({ summary, from, events, searchText }: SessionWrite): boolean {
     const kept = sessions.get(summary.id);
@@ -27,7 +29,12 @@ export function memoryStore(): Store {
 
   return {
     async create(summary) {
-      const kept = sessions.get(summary.id) ?? { summary, events: [], texts: [] };
+      const kept = sessions.get(summary.id) ?? {
+        summary,
+        events: [],
+        texts: [],
+        hashes: new Set(),
+      };
       sessions.set(summary.id, kept);
       return kept.summary;
     },
@@ -39,7 +46,25 @@ export function memoryStore(): Store {
     readLog: async (id) => ({ events: [...(sessions.get(id)?.events ?? [])] }),
     write: async (writes) =>
       writes.filter((write) => !writeOne(write)).map(({ summary }) => summary.id),
-    remove: async (id) => void sessions.delete(id),
+    async remove(id) {
+      for (const hash of sessions.get(id)?.hashes ?? []) {
+        const file = files.get(hash);
+        if (file && --file.users === 0) files.delete(hash);
+      }
+      sessions.delete(id);
+    },
+    async writeFiles(added) {
+      for (const { sessionId, hash, bytes } of added) {
+        const hashes = sessions.get(sessionId)?.hashes;
+        if (!hashes || hashes.has(hash)) continue;
+        hashes.add(hash);
+        const file = files.get(hash) ?? { bytes, users: 0 };
+        file.users++;
+        files.set(hash, file);
+      }
+    },
+    readFile: async (id, hash) =>
+      sessions.get(id)?.hashes.has(hash) ? files.get(hash)?.bytes : undefined,
     readNote: async (key) => notes.get(key),
     writeNote: async (key, text) => void notes.set(key, text),
     close: async () => undefined,

@@ -13,6 +13,7 @@ import {
   type SessionSummary,
   type StampedEvent,
 } from '#core';
+import type { SessionFiles } from './files.js';
 import { reachesBeyondWindow, snapshotOf } from './history-window.js';
 import { SessionJournal } from './session-journal.js';
 import type { Store } from './store.js';
@@ -49,6 +50,7 @@ export type EngineFactory = (session: {
 interface Setting {
   readonly store: Store;
   readonly writer: Writer;
+  readonly files: SessionFiles | undefined;
   readonly createEngine: EngineFactory;
   onSummary(summary: SessionSummary): void;
   onRefused(): void;
@@ -81,9 +83,14 @@ export class OpenSession {
     session.engine = await setting.createEngine({
       id: stored.id,
       conversation: holdsQueue ? { ...conversation, queuePaused: true } : conversation,
-      journal: { append: (event) => session.#append(event), flush: () => session.#journal.flush() },
+      journal: {
+        append: (event) => session.#append(event),
+        flush: () => session.#journal.flush(),
+        files: setting.files,
+      },
     });
     if (holdsQueue) session.engine.publish({ type: 'queue.paused', paused: true });
+    session.#moveFilesOut();
     session.engine.events.subscribe((event) => session.#observe(event));
     return session;
   }
@@ -138,7 +145,20 @@ export class OpenSession {
     return result;
   }
 
-  #run(command: Command, userId: string | undefined): Promise<void> {
+  /**
+   * A log in format 1 holds its files. A snapshot replaces it in one write, once they are stored
+   * apart, so a crash at any point leaves either the old log or the new one.
+   */
+  #moveFilesOut(): void {
+    const { files } = this.#setting;
+    const before = this.engine.conversation;
+    const conversation = files?.isInUse ? files.moveOutOf(before) : before;
+    if (conversation !== before) this.engine.publish({ type: 'snapshot', conversation });
+  }
+
+  async #run(command: Command, userId: string | undefined): Promise<void> {
+    if (command.type === 'send')
+      this.#setting.files?.checkPrompt(command.prompt, this.engine.conversation);
     const { users = [] } = this.engine.conversation.info;
     if (userId !== undefined && !users.includes(userId) && !saysNothing.test(command.type)) {
       this.engine.publish({ type: 'session.updated', info: { users: [...users, userId].sort() } });

@@ -7,6 +7,7 @@ import {
   type Message,
   type SessionSummary,
   type StampedEvent,
+  type ToolPart,
 } from '#core';
 import { foldForSearch, type SessionWrite } from './store.js';
 import type { WriteSource, Writer } from './writer.js';
@@ -24,6 +25,22 @@ export class EventSpan extends JoinedEvents<StampedEvent> {
 interface Owner {
   summary(): SessionSummary;
   onRefused(): void;
+}
+
+/** Leaves out what a tool printed, where the event that ends its call refers to all of it. */
+function withoutStoredOutput(events: readonly StampedEvent[]): StampedEvent[] {
+  const stored = new Set<string>();
+  const isNeeded = (event: StampedEvent): boolean => {
+    if (
+      event.type === 'tool.end' &&
+      (event as Partial<Pick<ToolPart, 'stored'>>).stored?.liveOutput
+    )
+      stored.add(event.callId);
+    // An earlier call may have had the same id.
+    if (event.type === 'tool.start') stored.delete(event.callId);
+    return event.type !== 'tool.output' || !stored.has(event.callId) || !!event.native;
+  };
+  return events.toReversed().filter(isNeeded).reverse();
 }
 
 const logStart = { epoch: 0, seq: 0 };
@@ -79,7 +96,8 @@ export class SessionJournal implements Journal, WriteSource {
     // The writer only takes from a source that has scheduled itself, which `append` alone does.
     const span = this.#pending as EventSpan;
     const summary = this.#owner.summary();
-    const write = { summary, from: span.from, events: span.take(), searchText: this.#searchText };
+    const events = withoutStoredOutput(span.take());
+    const write = { summary, from: span.from, events, searchText: this.#searchText };
     this.#pending = undefined;
     this.#searchText = '';
     return write;

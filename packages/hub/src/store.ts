@@ -16,6 +16,14 @@ export interface LogPage {
   readonly next?: string;
 }
 
+/** An attachment or a large result, as one session uses it. */
+export interface StoredFile {
+  readonly sessionId: string;
+  /** The SHA-256 of the bytes, in hexadecimal. */
+  readonly hash: string;
+  readonly bytes: Uint8Array;
+}
+
 /** A query whose search text is folded already, and whose page is decided. */
 export type StoreQuery = SessionQuery & { readonly limit: number; readonly offset: number };
 
@@ -29,7 +37,15 @@ export interface Store {
   readLog(id: string, position?: string): Promise<LogPage>;
   /** Resolves once durable, with the ids of sessions that are gone or now belong to another. */
   write(writes: readonly SessionWrite[]): Promise<readonly string[]>;
+  /** Also frees the files that no other session uses. */
   remove(id: string): Promise<void>;
+  /**
+   * Keeps each file's bytes once, and notes that its session uses it, unless that session is gone.
+   * Resolves once durable. A store without this and `readFile` gets files within its events.
+   */
+  writeFiles?(files: readonly StoredFile[]): Promise<void>;
+  /** Gives nothing unless this session uses the file. */
+  readFile?(sessionId: string, hash: string): Promise<Uint8Array | undefined>;
   /** Small texts that belong to no session, such as an agent's scratchpad. */
   readNote(key: string): Promise<string | undefined>;
   writeNote(key: string, text: string): Promise<void>;

@@ -17,7 +17,7 @@ const patienceMs = 5000;
 export class Writer {
   /** Why nothing is being saved, while that is so. */
   readonly problem = new BehaviorSubject<string | undefined>(undefined);
-  readonly #store: Store;
+  readonly #store: Pick<Store, 'write'>;
   readonly #dirty = new Set<WriteSource>();
   #unwritten: [WriteSource, SessionWrite][] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -25,7 +25,7 @@ export class Writer {
   #next: Promise<void> | undefined;
   #isClosed = false;
 
-  constructor(store: Store) {
+  constructor(store: Pick<Store, 'write'>) {
     this.#store = store;
   }
 

@@ -8,7 +8,13 @@ export interface Redis {
   close(): void;
 }
 
-const format = '1';
+/** Format 2 adds keys for files. A log of format 1 is read as it is, and rewritten when it is opened. */
+const format = '2';
+const formatScript = `
+local stored = redis.call('GET', 'liveturn:format')
+if stored and stored ~= '1' then return stored end
+redis.call('SET', 'liveturn:format', ARGV[1])
+return ARGV[1]`;
 
 const silenceMs = 3000;
 /** A connection that stays silent this long is replaced, in case only the connection is dead. */
@@ -100,11 +106,10 @@ export async function connectRedis(url: string): Promise<Redis> {
       Promise.all(clients.map((client) => client.on('error', () => undefined).connect())),
     );
     hasConnected = true;
-    await redis.call('SET', 'liveturn:format', format, 'NX');
-    const stored = await redis.call<string>('GET', 'liveturn:format');
+    const stored = await redis.script<string>(formatScript, format);
     if (stored !== format)
       throw new Error(
-        `its data has format ${stored}, and this liveturn reads ${format}. Upgrade liveturn.`,
+        `its data was written by a newer liveturn (format ${stored}; this one reads up to ${format}), and was not changed. Upgrade liveturn.`,
       );
     return redis;
   } catch (cause) {

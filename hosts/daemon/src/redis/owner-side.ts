@@ -76,7 +76,7 @@ export class OwnerSide {
   #follow({ from, sessionId, linkId, after, userId }: Extract<Request, { type: 'follow' }>): void {
     const known = this.#served.get(linkId);
     if (known) return void (known.silentRounds = 0);
-    const host = this.#hub.open(sessionId, after, userId);
+    const host = this.#hub.open(sessionId, after, userId, { references: true });
     this.#served.set(linkId, { sessionId, from, host, silentRounds: 0 });
     this.#noteRelayed({ sessionId, from });
     // After a lost message the link starts afresh, from the cursor in its next sign of life.

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { SessionSummary } from '#core';
 import { foldForSearch, type SessionWrite, type Store, type StoreQuery } from '#agent';
 import type { Redis } from './connection.js';
@@ -6,6 +7,9 @@ import type { Redis } from './connection.js';
 // liveturn:session:ID  hash: summary, title (folded), epoch (the highest written)
 // liveturn:log:ID      stream: epoch, seq, event
 // liveturn:text:ID     what a search looks through
+// liveturn:files:ID    set: the hashes of the files that a session uses
+// liveturn:file:HASH   a file's bytes, as base64
+// liveturn:users:HASH  set: the ids of the sessions that use it
 // liveturn:owners      hash: session id to daemon id
 
 const createScript = `
@@ -37,13 +41,14 @@ redis.call('ZADD', 'liveturn:sessions', updatedAt, id)
 if text ~= '' then redis.call('APPEND', 'liveturn:text:' .. id, text) end
 return 1`;
 
+// A server that evicts keys may have dropped a session that the index still names.
 const listScript = `
 local search, found = ARGV[3], {}
 local ids = redis.call('ZREVRANGE', 'liveturn:sessions', ARGV[1], ARGV[2])
 for _, id in ipairs(ids) do
   local summary, title = unpack(redis.call('HMGET', 'liveturn:session:' .. id, 'summary', 'title'))
-  if search == '' or string.find(title or '', search, 1, true)
-    or string.find(redis.call('GET', 'liveturn:text:' .. id) or '', search, 1, true) then
+  if summary and (search == '' or string.find(title or '', search, 1, true)
+    or string.find(redis.call('GET', 'liveturn:text:' .. id) or '', search, 1, true)) then
     table.insert(found, summary)
   end
 end
@@ -51,11 +56,27 @@ return {#ids, found}`;
 
 const removeScript = `
 local id = ARGV[1]
+for _, hash in ipairs(redis.call('SMEMBERS', 'liveturn:files:' .. id)) do
+  redis.call('SREM', 'liveturn:users:' .. hash, id)
+  if redis.call('EXISTS', 'liveturn:users:' .. hash) == 0 then
+    redis.call('UNLINK', 'liveturn:file:' .. hash)
+  end
+end
+redis.call('UNLINK', 'liveturn:files:' .. id)
 redis.call('UNLINK', 'liveturn:session:' .. id, 'liveturn:log:' .. id, 'liveturn:text:' .. id)
 redis.call('ZREM', 'liveturn:sessions', id)
 redis.call('HDEL', 'liveturn:owners', id)`;
 
+const writeFileScript = `#!lua
+local id, hash, base64 = unpack(ARGV)
+if redis.call('EXISTS', 'liveturn:session:' .. id) == 0 then return end
+redis.call('SET', 'liveturn:file:' .. hash, base64, 'NX')
+redis.call('SADD', 'liveturn:users:' .. hash, id)
+redis.call('SADD', 'liveturn:files:' .. id, hash)`;
+
 const pageSize = 200;
+/** Events reach other daemons before they are stored, so a reader there gives a file time to come. */
+const fileWaitsMs = [100, 200, 400, 800, 1600];
 
 /** A store whose writes go through only while `daemonId` owns the session. */
 export function redisStore(redis: Redis, daemonId: string): Store {
@@ -95,8 +116,26 @@ export function redisStore(redis: Redis, daemonId: string): Store {
     return found.slice(offset, offset + limit);
   }
 
+  async function readFile(id: string, hash: string): Promise<Uint8Array | undefined> {
+    for (let tries = 0; !(await redis.call('SISMEMBER', `liveturn:files:${id}`, hash)); tries++) {
+      const owner = (await redis.call('HGET', 'liveturn:owners', id)) ?? daemonId;
+      if (owner === daemonId || tries === fileWaitsMs.length) return undefined;
+      await setTimeout(fileWaitsMs[tries]);
+    }
+    const base64 = await redis.call<string | null>('GET', `liveturn:file:${hash}`);
+    return base64 === null ? undefined : Buffer.from(base64, 'base64');
+  }
+
   return {
     list,
+    readFile,
+    async writeFiles(files) {
+      await Promise.all(
+        files.map(({ sessionId, hash, bytes }) =>
+          redis.script(writeFileScript, sessionId, hash, Buffer.from(bytes).toString('base64')),
+        ),
+      );
+    },
     create: async (summary) =>
       JSON.parse(
         await redis.script(createScript, summary.id, JSON.stringify(summary), summary.updatedAt),

@@ -79,9 +79,33 @@ describe('Redis', needsRedis, () => {
     expect(textOf(other.now().messages[1])).to.equal('Unheard');
   });
 
+  it('lists the other sessions when the keys of one have been evicted', async () => {
+    const store = redisStore(admin, 'me');
+    for (const id of ['a', 'b'])
+      await store.create({ id, createdAt: 1, updatedAt: 1, activity: 'idle' });
+    await admin.call('DEL', 'liveturn:session:a');
+    expect((await store.list({ limit: 9, offset: 0 })).map(({ id }) => id)).to.eql(['b']);
+  });
+
+  it("gives another daemon's clients a file as soon as they hear of it, and frees it with the session", async (test) => {
+    const [owner, other] = [await member(test, 600_000), await member(test, 600_000)];
+    const referring = await other.join('s', { references: true });
+    const url = `data:image/png;base64,${'QUJD'.repeat(30_000)}`;
+    await owner.session.send('Look');
+    (await owner.run(0)).output.next({ type: 'file', url, mediaType: 'image/png' });
+    const reference = await until(() => referring.now().live?.parts[0]?.url);
+    expect(await referring.session.readStored(reference)).to.equal(url);
+    expect(await until(() => other.now().live?.parts[0]?.url)).to.equal(url);
+    expect((await other.client.read('s')).live.parts[0].url).to.equal(url);
+    expect(await admin.call('KEYS', 'liveturn:file:*')).to.have.length(1);
+    await other.client.remove('s');
+    expect(await admin.call('KEYS', 'liveturn:[fu][is][le][er]*')).to.eql([]);
+  });
+
   it('refuses data from a newer version, without showing the password', async () => {
-    await admin.call('SET', 'liveturn:format', '2');
-    expect((await refusal(openRedisStore(server.url))).message).to.include('Upgrade liveturn');
+    await admin.call('SET', 'liveturn:format', '3');
+    expect((await refusal(openRedisStore(server.url))).message).to.include('a newer liveturn');
+    expect(await admin.call('GET', 'liveturn:format')).to.equal('3');
     const withPassword = server.url.replace('//', '//user:hunter2@');
     expect((await refusal(openRedisStore(withPassword))).message)
       .to.include('cannot be used')

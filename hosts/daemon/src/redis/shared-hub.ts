@@ -9,6 +9,7 @@ import {
   type Host,
   type SessionSummary,
 } from '#core';
+import { withFiles, withStoredValues } from '#hub';
 import { createHub, type EngineFactory, type Hub, type Store } from '#agent';
 import { currentState } from '../server/current-state.js';
 import { failureOf } from '../server/http.js';
@@ -143,6 +144,8 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
       return work(host).finally(() => host.close());
     }
 
+    const readerOf = (id: string) => async (hash: string) => local.readFile?.(id, hash);
+
     const hub: Hub = {
       changes,
       storageProblem: combineLatest([local.storageProblem, outage], (own, shared) => own ?? shared),
@@ -164,9 +167,14 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
         );
         return (await hub.get(created.id)) ?? created;
       },
-      read: (id) => using(id, wholeHistory),
+      async read(id, { references } = {}) {
+        const conversation = await using(id, wholeHistory);
+        return references ? conversation : withStoredValues(conversation, readerOf(id));
+      },
+      readFile: local.readFile,
       remove: (id) => local.remove(id),
-      open: (id, after, userId) => clientSide.open(id, after, userId),
+      open: (id, after, userId, options) =>
+        withFiles(clientSide.open(id, after, userId), readerOf(id), options),
       unload: (id, reason) => local.unload(id, reason),
       async close() {
         clearInterval(rounds);

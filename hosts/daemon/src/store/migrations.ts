@@ -26,6 +26,16 @@ export const migrations: readonly string[] = [
    );
    CREATE INDEX search_texts_by_session ON search_texts (session_id);
    CREATE TABLE notes (key TEXT PRIMARY KEY, json TEXT NOT NULL);`,
+  `CREATE TABLE files (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL);
+   CREATE TABLE file_uses (
+     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+     hash TEXT NOT NULL,
+     PRIMARY KEY (session_id, hash)
+   ) WITHOUT ROWID;
+   CREATE INDEX file_uses_by_hash ON file_uses (hash);
+   CREATE TRIGGER free_unused_file AFTER DELETE ON file_uses
+   WHEN NOT EXISTS (SELECT 1 FROM file_uses WHERE hash = OLD.hash)
+   BEGIN DELETE FROM files WHERE hash = OLD.hash; END;`,
 ];
 
 export function readPragma(database: Database, name: string): unknown {

@@ -66,9 +66,11 @@ export function openDatabase(folder: string): OpenDatabase {
     const objection = statSync(file).size > 0 && findObjection(file);
     if (objection) throw new Error(`${file} ${objection} The file was not changed.`);
     const database = new Database(file);
-    // A full sync makes an acknowledged prompt survive a power cut, and not only a crash.
-    database.exec(`PRAGMA busy_timeout = ${busyMs}; PRAGMA journal_mode = WAL;
-      PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON`);
+    // A full sync makes an acknowledged prompt survive a power cut, and not only a crash. On macOS
+    // that takes fullfsync. Vacuuming can only be chosen for a file that is still empty.
+    database.exec(`PRAGMA busy_timeout = ${busyMs}; PRAGMA auto_vacuum = INCREMENTAL;
+      PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+      PRAGMA foreign_keys = ON`);
     migrate(database);
     return {
       database,

@@ -1,10 +1,11 @@
 import type { Database, Statement } from 'libsql';
 import type { SessionSummary } from '#core';
 import { foldForSearch, type SessionWrite, type StoreQuery } from '#agent';
+import type { StoredFile } from '#hub';
 import { inTransaction } from './migrations.js';
 
 /** libsql aborts the process when it is given a value of any other type. */
-type Value = string | number | null;
+type Value = string | number | null | Buffer;
 
 const pageRows = 300;
 const pageLength = 256 * 1024;
@@ -67,6 +68,27 @@ export class Queries {
 
   remove(id: string): void {
     this.#run('DELETE FROM sessions WHERE id = ?', [id]);
+    // Gives the space back to the disk.
+    this.#database.exec('PRAGMA incremental_vacuum');
+  }
+
+  writeFiles(files: readonly StoredFile[]): void {
+    inTransaction(this.#database, () => {
+      for (const { sessionId, hash, bytes } of files) {
+        const use = 'INSERT OR IGNORE INTO file_uses SELECT id, ? FROM sessions WHERE id = ?';
+        if (this.#run(use, [hash, sessionId]) === 0) continue;
+        const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+        this.#run('INSERT OR IGNORE INTO files VALUES (?, ?)', [hash, buffer]);
+      }
+    });
+  }
+
+  readFile(sessionId: string, hash: string): Uint8Array | undefined {
+    const [row] = this.#rows<[ArrayBuffer]>(
+      'SELECT bytes FROM file_uses JOIN files USING (hash) WHERE session_id = ? AND hash = ?',
+      [sessionId, hash],
+    );
+    return row && new Uint8Array(row[0]);
   }
 
   readNote(key: string): string | undefined {

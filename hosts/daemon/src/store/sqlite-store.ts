@@ -49,6 +49,8 @@ export async function openSqliteStore(folder: string): Promise<Store> {
     },
     write: async (writes) => call('write', JSON.stringify(writes)),
     remove: (id) => call('remove', id),
+    writeFiles: (files) => call('writeFiles', files),
+    readFile: (id, hash) => call('readFile', id, hash),
     readNote: (key) => call('readNote', key),
     writeNote: (key, text) => call('writeNote', key, text),
     close: () => call<undefined>('close').finally(() => worker.terminate()),
