@@ -1,12 +1,28 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { Transform } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 
-/** A TCP relay to a loopback port, which a test can cut, freeze or point elsewhere. */
-export async function flakyLink(port: number) {
+/** Passes bytes on a few at a time, at this rate. */
+const throttle = (bytesPerSecond: number) =>
+  new Transform({
+    async transform(chunk, _, done) {
+      for (let start = 0; start < chunk.length; start += 8192) {
+        const piece = chunk.subarray(start, start + 8192);
+        await setTimeout((1000 * piece.length) / bytesPerSecond);
+        this.push(piece);
+      }
+      done();
+    },
+  });
+
+/** A TCP relay to a loopback port, which a test can slow down, cut, freeze or point elsewhere. */
+export async function flakyLink(port: number, { bytesPerSecond = 0 } = {}) {
   const sockets = new Set<Socket>();
   const link = {
     port,
     isDown: false,
+    connections: () => sockets.size / 2,
     /** Returns how many connections there were. */
     cut() {
       const count = sockets.size / 2;
@@ -26,7 +42,7 @@ export async function flakyLink(port: number) {
     ]) {
       sockets.add(from);
       from.on('error', () => {}).on('close', () => (sockets.delete(from), to.destroy()));
-      from.pipe(to);
+      (bytesPerSecond ? from.pipe(throttle(bytesPerSecond)) : from).pipe(to);
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -16,6 +16,8 @@ interface FeedOptions {
   readonly after: Cursor | undefined;
   /** The version of the wire that the client says it reads. */
   readonly reads: number | undefined;
+  /** The client fetches large files and results by itself. */
+  readonly references: boolean | undefined;
   /** What the client's bytes wait in. */
   readonly stream: Writable;
   readonly backlogBytes: number;
@@ -48,8 +50,8 @@ export class Feed {
   }
 
   readonly #follow = (): void => {
-    const { visitor, sessionId, onStatus, onDiagnostic } = this.#options;
-    const host = (this.host = visitor.open(sessionId, this.#sent));
+    const { visitor, sessionId, references, onStatus, onDiagnostic } = this.#options;
+    const host = (this.host = visitor.open(sessionId, this.#sent, { references }));
     host.status.subscribe((status) => {
       if (this.host === host && status.connection !== 'connecting') onStatus(status);
     });

@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import * as v from 'valibot';
 import { CommandError, createId, type Conversation, type Cursor, type SessionSummary } from '#core';
+import { withStoredValues } from '#hub';
 import { currentState } from './current-state.js';
 import { Feed } from './feed.js';
 import { check, jsonHeaders, sendJson } from './http.js';
@@ -32,17 +33,44 @@ async function summaryOf({ visitor }: Call, id: string): Promise<SessionSummary>
   return summary;
 }
 
-/** Serialises a few messages at a time, so that a long history holds up no stream. */
+/** Serialises a message at a time, so that a long history neither holds up a stream nor fills memory. */
 async function* inPieces(
   summary: SessionSummary,
-  { messages, ...rest }: Conversation,
+  { messages, shelved, queue, ...rest }: Conversation,
+  whole: (value: unknown) => unknown,
 ): AsyncGenerator<string> {
-  yield `${JSON.stringify({ ...summary, conversation: rest }).slice(0, -2)},"messages":[`;
-  for (let start = 0; start < messages.length; start += 100) {
-    yield (start ? ',' : '') + JSON.stringify(messages.slice(start, start + 100)).slice(1, -1);
-    await setImmediate();
+  yield JSON.stringify({ ...summary, conversation: await whole(rest) }).slice(0, -2);
+  for (const [name, items] of Object.entries({ messages, shelved, queue })) {
+    yield `,"${name}":[`;
+    for (const [index, item] of items.entries()) {
+      yield (index ? ',' : '') + JSON.stringify(await whole(item));
+      if (index % 100 === 99) await setImmediate();
+    }
+    yield ']';
   }
-  yield ']}}';
+  yield '}}';
+}
+
+/** Whatever the bytes are, a browser may only save them or read them as data, and never run them. */
+const fileHeaders = {
+  'content-type': 'application/octet-stream',
+  'content-disposition': 'attachment',
+  'content-security-policy': "sandbox; default-src 'none'",
+  'x-content-type-options': 'nosniff',
+  // A browser may keep a copy, but must ask each time whether its user may still have it.
+  'cache-control': 'private, no-cache',
+};
+
+async function sendFile(
+  { visitor, request, response }: Call,
+  id: string,
+  hash: string,
+): Promise<void> {
+  const bytes = /^[\da-f]{64}$/.test(hash) && (await visitor.hub.readFile?.(id, hash));
+  if (!bytes) throw new CommandError('not-found', 'This session has no such file.');
+  const headers = { ...fileHeaders, etag: `"${hash}"` };
+  if (request.headers['if-none-match']?.includes(hash)) response.writeHead(304, headers).end();
+  else response.writeHead(200, { ...headers, 'content-length': bytes.length }).end(bytes);
 }
 
 function cursorOf(eventId: string | string[] | undefined): Cursor | undefined {
@@ -67,6 +95,7 @@ async function streamEvents(call: Call, sessionId: string): Promise<void> {
     sessionId,
     after: cursorOf(request.headers['last-event-id'] ?? query.after),
     reads: Number(query.reads ?? 1),
+    references: query.references === 'true',
     stream: response,
     backlogBytes: limits.backlogBytes,
     onEvent: (event) =>
@@ -85,7 +114,7 @@ async function cancelRun(
   sessionId: string,
   runId: string,
 ): Promise<void> {
-  const host = visitor.hub.open(sessionId);
+  const host = visitor.hub.open(sessionId, undefined, undefined, { references: true });
   try {
     const { run, messages, shelved } = await currentState(host);
     const cancelled = run?.id === runId;
@@ -109,10 +138,18 @@ export const sessionRoutes: Routes = {
   },
 
   async 'GET /sessions/:session'(call, id) {
-    const conversation = await call.visitor.hub.read(id);
+    const { hub } = call.visitor;
+    const conversation = await hub.read(id, { references: true });
+    const whole = (value: unknown): unknown =>
+      call.query.references === 'true'
+        ? value
+        : withStoredValues(value, async (hash) => hub.readFile?.(id, hash));
     const summary = await summaryOf(call, id);
     call.response.writeHead(200, jsonHeaders);
-    await pipeline(Readable.from(inPieces(summary, conversation)), call.response);
+    await pipeline(
+      Readable.from(inPieces(summary, conversation, whole), { objectMode: false }),
+      call.response,
+    );
   },
 
   async 'PATCH /sessions/:session'(call, id) {
@@ -138,11 +175,17 @@ export const sessionRoutes: Routes = {
   },
 
   async 'POST /sessions/:session/commands'({ visitor, body, response }, sessionId) {
-    const { id, command } = await body(v.object({ id: v.optional(shortId), command: anyCommand }));
+    const { id, command, epoch } = await body(
+      v.object({ id: v.optional(shortId), command: anyCommand, epoch: v.optional(v.number()) }),
+    );
+    // A large body takes long enough for the user to have lost the session meanwhile.
+    await visitor.require(sessionId);
+    if (epoch !== undefined) await visitor.requireEpoch(sessionId, epoch);
     await visitor.dispatch(sessionId, command, id);
     sendJson(response, 200, {});
   },
 
   'POST /sessions/:session/runs/:run/cancel': cancelRun,
   'GET /sessions/:session/events': streamEvents,
+  'GET /sessions/:session/files/:hash': sendFile,
 };

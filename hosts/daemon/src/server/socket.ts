@@ -5,8 +5,9 @@ import type { WebSocket } from 'ws';
 import { CommandError, type AgentEvent, type Command, type DirectoryChange } from '#core';
 import type { ClientFrame, ServerFrame } from '#sources';
 import { Feed } from './feed.js';
-import { check, failureOf, parseJson, unconfirmed, type Failure } from './http.js';
+import { check, failureOf, parseJson, type Failure } from './http.js';
 import type { Limits, RateLimit } from './limits.js';
+import { sendText, whileReceiving } from './slow-links.js';
 import type { Visitor } from './visitor.js';
 
 export const shortId = v.pipe(v.string(), v.nonEmpty(), v.maxLength(200));
@@ -20,6 +21,7 @@ const frameSchema: v.GenericSchema<unknown, ClientFrame> = v.variant('type', [
     after: v.optional(v.object({ epoch: v.number(), seq: v.number() })),
     create: v.optional(v.boolean()),
     reads: v.optional(v.number()),
+    references: v.optional(v.boolean()),
   }),
   v.object({ type: v.literal('unsubscribe'), sessionId: shortId }),
   v.object({
@@ -53,6 +55,7 @@ export class SocketConnection {
   readonly #subscriptions = new Map<string, { feed?: Feed; retry?: NodeJS.Timeout }>();
   #watching: Subscription | undefined;
   #hasMissedChanges = false;
+  #joinsPieces = false;
   /**
    * A session's frames start in the order that they came, though checking permission takes time.
    * They never wait for another session's, which may be waiting for the store.
@@ -84,7 +87,9 @@ export class SocketConnection {
     }, limits.heartbeatMs);
     // The client comes back, and is let in or refused afresh.
     visitor.dismissed.subscribe(({ code }) => socket.close(1008, code));
-    socket.on('pong', () => (isAlive = true));
+    // Any bytes count, since the answer to a ping may be waiting behind a long frame.
+    stream.on('data', () => (isAlive = true));
+    whileReceiving(socket, stream, () => this.#send({ type: 'pong' }));
     // A protocol error, such as a frame that is too large, closes the socket with its own code.
     socket.on('error', () => undefined);
     socket.on('message', (data) => this.#receive(data as Buffer));
@@ -101,7 +106,7 @@ export class SocketConnection {
   }
 
   #send(frame: ServerFrame): void {
-    if (this.#isOpen) this.#socket.send(JSON.stringify(frame));
+    if (this.#isOpen) sendText(this.#socket, JSON.stringify(frame), this.#joinsPieces);
   }
 
   #receive(data: Buffer): void {
@@ -169,7 +174,7 @@ export class SocketConnection {
       case 'command': {
         const { id, sessionId, command, epoch } = frame;
         await this.#visitor.confirm(sessionId);
-        if (epoch !== undefined) await this.#requireEpoch(sessionId, epoch);
+        if (epoch !== undefined) await this.#visitor.requireEpoch(sessionId, epoch);
         // Not awaited: a command that waits for the store must not hold up a Stop behind it.
         const host = this.#subscriptions.get(sessionId)?.feed?.host;
         (host?.dispatch(command, id) ?? this.#visitor.dispatch(sessionId, command, id)).then(
@@ -180,13 +185,8 @@ export class SocketConnection {
     }
   }
 
-  /** A session that was loaded afresh cannot tell whether it has run a repeated command before. */
-  async #requireEpoch(sessionId: string, epoch: number): Promise<void> {
-    if ((await this.#visitor.hub.read(sessionId)).cursor?.epoch === epoch) return;
-    throw new CommandError(unconfirmed.code, unconfirmed.message);
-  }
-
-  async #subscribe({ sessionId, after, create, reads }: SubscribeFrame): Promise<void> {
+  async #subscribe({ sessionId, after, create, reads, references }: SubscribeFrame): Promise<void> {
+    this.#joinsPieces = (reads ?? 1) >= 2;
     this.#unsubscribe(sessionId);
     const { subscriptionsPerSocket, backlogBytes } = this.#limits;
     if (this.#subscriptions.size >= subscriptionsPerSocket) {
@@ -201,6 +201,7 @@ export class SocketConnection {
       sessionId,
       after,
       reads,
+      references,
       stream: this.#stream,
       backlogBytes,
       onEvent: (event) =>

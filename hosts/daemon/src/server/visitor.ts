@@ -9,10 +9,11 @@ import {
   type SessionQuery,
   type SessionSummary,
 } from '#core';
+import type { FileOptions } from '#hub';
 import type { Hub, ResumableHost } from '#agent';
 import type { Access } from './access.js';
 import { GuardedHost } from './guarded-host.js';
-import { failureOf, type Failure } from './http.js';
+import { failureOf, unconfirmed, type Failure } from './http.js';
 
 const scanPage = 500;
 const longestIdleMs = 5000;
@@ -72,8 +73,8 @@ export class Visitor {
   }
 
   /** Follows a session for as long as the user may. Subscribe to the host before yielding. */
-  open(sessionId: string, after?: Cursor): ResumableHost {
-    const host = this.hub.open(sessionId, after, this.userId);
+  open(sessionId: string, after?: Cursor, options?: FileOptions): ResumableHost {
+    const host = this.hub.open(sessionId, after, this.userId, options);
     if (!this.#isRevocable) return host;
     const check = (): Promise<void> =>
       this.confirm(sessionId).catch((error: unknown) => {
@@ -108,6 +109,12 @@ export class Visitor {
       if (page.length < scanPage) break;
     }
     return visible.slice(offset, offset + limit);
+  }
+
+  /** A session that was loaded afresh cannot tell whether it has run a repeated command before. */
+  async requireEpoch(sessionId: string, epoch: number): Promise<void> {
+    if ((await this.hub.read(sessionId, { references: true })).cursor?.epoch === epoch) return;
+    throw new CommandError(unconfirmed.code, unconfirmed.message);
   }
 
   /** Sends one command to a session that the caller has been let into. */

@@ -6,7 +6,6 @@ import {
   isAgentEvent,
   parseCommand,
   wireVersion,
-  type Command,
   type Conversation,
   type DirectoryChange,
   type Host,
@@ -16,11 +15,12 @@ import {
   type SessionSummary,
 } from '#core';
 import { object, parseJson } from '#protocols';
-import { isRepeatable } from '../connection/connection.js';
 import { RemoteSession } from '../connection/remote-session.js';
 import { SocketConnection, type Socket } from '../connection/socket-connection.js';
 import { parseAddress, type DaemonAddress } from './address.js';
+import { CommandSender } from './commands.js';
 import type { ClientFrame, ServerFrame } from './frames.js';
+import { download, sessionPath } from './transfers.js';
 
 export interface DaemonClientOptions {
   /** By default, the `token` in the address. */
@@ -31,6 +31,11 @@ export interface DaemonClientOptions {
   readonly heartbeatMs?: number;
   /** The first wait before reconnecting. It doubles with each failure, up to 32 times as long. */
   readonly retryMs?: number;
+  /**
+   * Events only refer to large files and results, which `readStored` fetches. The elements do that
+   * by themselves, so turn it on for any page that draws with them.
+   */
+  readonly references?: boolean;
 }
 
 /** A daemon's sessions, over one socket. */
@@ -83,16 +88,17 @@ function rememberedSession(address: string): string {
 }
 
 const protocol = 1;
-/** The daemon's limit on a frame, less room for the envelope. */
-const longestCommandBytes = 32 * 1024 * 1024 - 1024;
 
-const sessionPath = (id: string): string => `sessions/${encodeURIComponent(id)}`;
+const frameOf = (json: string): ServerFrame => object(parseJson(json)) as ServerFrame;
 
 /** All hosts of one session share one subscription. */
 class SharedSession extends RemoteSession {
   hosts = 0;
 
-  constructor(readonly create: boolean) {
+  constructor(
+    readonly create: boolean,
+    readonly sender: CommandSender,
+  ) {
     super();
   }
 }
@@ -102,6 +108,10 @@ class Client implements DaemonClient {
   readonly #connection: SocketConnection;
   readonly #sessions = new Map<string, SharedSession>();
   readonly #changes = new Subject<DirectoryChange>();
+  readonly #references: boolean | undefined;
+  readonly #awaitingPong: (() => void)[] = [];
+  /** The start of a frame that is coming in pieces. */
+  #pieces = '';
 
   readonly changes = new Observable<DirectoryChange>((subscriber) => {
     if (!this.#changes.observed) this.#send({ type: 'watch' });
@@ -112,9 +122,10 @@ class Client implements DaemonClient {
     const { WebSocket = globalThis.WebSocket, heartbeatMs = 10_000, retryMs } = options;
     if (!WebSocket) throw new TypeError('There is no WebSocket here. Pass one as an option.');
     this.#address = address;
+    this.#references = options.references;
     this.#connection = new SocketConnection({
       open: () => new WebSocket(address.socket.href) as Socket,
-      onData: (data) => this.#receive(object(parseJson(String(data))) as ServerFrame),
+      onData: (data) => this.#receive(frameOf(String(data))),
       onLost: (loss) => loss === 'failed' && void this.#closeIfRefused(),
       patience: () => heartbeatMs,
       ping: { type: 'ping' } satisfies ClientFrame,
@@ -161,8 +172,9 @@ class Client implements DaemonClient {
       dispatch: async (command) => {
         const { connection, problem = 'The session is closed.' } = status.value;
         if (connection === 'closed') throw new CommandError('closed', problem);
-        await this.#dispatch(id, session, parseCommand(command));
+        await session.sender.dispatch(parseCommand(command));
       },
+      readStored: (reference, options) => download(this.#address, id, reference, options),
       close: () => {
         if (following.closed) return;
         following.unsubscribe();
@@ -213,13 +225,18 @@ class Client implements DaemonClient {
       after,
       create: create || undefined,
       reads: wireVersion,
+      references: this.#references,
     });
   }
 
   #join(id: string, create: boolean): SharedSession {
     let session = this.#sessions.get(id);
     if (!session || session.isClosed) {
-      this.#sessions.set(id, (session = new SharedSession(create)));
+      const fresh: SharedSession = new SharedSession(
+        create,
+        this.#senderFor(id, () => fresh),
+      );
+      this.#sessions.set(id, (session = fresh));
       session.follow(this.#connection.state.value);
       this.#subscribe(id, session);
     }
@@ -233,23 +250,35 @@ class Client implements DaemonClient {
     this.#send({ type: 'unsubscribe', sessionId: id });
   }
 
-  #dispatch(sessionId: string, session: RemoteSession, command: Command): Promise<void> {
-    // The daemon would hang up on it, and it would then be sent again without end.
-    if (new TextEncoder().encode(JSON.stringify(command)).length > longestCommandBytes) {
-      throw new CommandError('limit', 'A command can be at most 32 MB.');
-    }
-    let firstEpoch = 0;
-    return this.#connection.deliver((id, isRepeat) => {
-      if (!isRepeat) firstEpoch = session.conversation?.cursor?.epoch ?? 0;
-      const epoch = isRepeat && !isRepeatable(command) ? firstEpoch : undefined;
-      this.#send({ type: 'command', id, sessionId, command, epoch });
+  #senderFor(sessionId: string, session: () => SharedSession): CommandSender {
+    return new CommandSender({
+      sessionId,
+      address: this.#address,
+      connection: this.#connection,
+      send: (frame) => this.#send(frame),
+      afterFrames: (callback) => {
+        this.#awaitingPong.push(callback);
+        this.#send({ type: 'ping' });
+      },
+      epoch: () => session().conversation?.cursor?.epoch ?? 0,
+      ensureSession: async () =>
+        session().create && !session().conversation && this.create({ id: sessionId }),
+      onUpload: (upload) => session().status.next({ ...session().status.value, upload }),
     });
   }
 
   #receive(frame: ServerFrame): void {
     const session = 'sessionId' in frame ? this.#sessions.get(frame.sessionId) : undefined;
     switch (frame.type) {
+      case 'piece': {
+        const json = this.#pieces + frame.text;
+        this.#pieces = frame.last ? '' : json;
+        return frame.last ? this.#receive(frameOf(json)) : undefined;
+      }
+      case 'pong':
+        return this.#awaitingPong.splice(0).forEach((callback) => callback());
       case 'hello':
+        this.#pieces = '';
         if (frame.protocol === protocol) return this.#connection.resume();
         return this.#connection.close(
           `The daemon speaks protocol ${frame.protocol}, and this page speaks ${protocol}.`,
@@ -258,7 +287,8 @@ class Client implements DaemonClient {
         if (!session || !isAgentEvent(frame.event, (fault) => session.diagnostics.next(fault)))
           return;
         // Events before the snapshot are left over from an earlier subscription to the session.
-        if (session.conversation || frame.event.type === 'snapshot') session.receive(frame.event);
+        if (session.conversation || frame.event.type === 'snapshot')
+          session.receive(session.sender.receive(frame.event));
         return;
       case 'status':
         return session?.status.next(frame.status);
@@ -271,7 +301,7 @@ class Client implements DaemonClient {
       case 'error':
         return this.#sessions.forEach(({ diagnostics }) => diagnostics.next(frame.error));
       default: {
-        if (typeof frame.type === 'string') return;
+        if (typeof object(frame).type === 'string') return;
         const message = 'Skipped a frame that is not of the protocol.';
         this.#receive({ type: 'error', error: { code: 'malformed-frame', message } });
       }

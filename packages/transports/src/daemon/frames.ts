@@ -3,8 +3,18 @@ import type { AgentEvent, Command, Cursor, Diagnostic, DirectoryChange, HostStat
 
 /** What a client sends on the daemon's socket, one JSON text each. */
 export type ClientFrame =
-  /** `after` is the last position seen. `create` makes the session if there is none. */
-  | { type: 'subscribe'; sessionId: string; after?: Cursor; create?: boolean; reads?: number }
+  /**
+   * `after` is the last position seen. `create` makes the session if there is none. With
+   * `references`, events only refer to large files and results.
+   */
+  | {
+      type: 'subscribe';
+      sessionId: string;
+      after?: Cursor;
+      create?: boolean;
+      reads?: number;
+      references?: boolean;
+    }
   | { type: 'unsubscribe'; sessionId: string }
   /**
    * It is acknowledged, and runs once however often it is sent with this id. A session forgets the
@@ -26,4 +36,6 @@ export type ServerFrame =
   | { type: 'directory'; change: DirectoryChange }
   /** A frame was refused, and had no id to answer. */
   | { type: 'error'; error: { code: string; message: string } }
+  /** Part of a long frame's JSON, for a client that reads version 2. */
+  | { type: 'piece'; text: string; last: boolean }
   | { type: 'pong' };

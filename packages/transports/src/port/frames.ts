@@ -16,6 +16,8 @@ export type ToHost =
   | { kind: 'hello' }
   /** With `server`, no other server on the port runs it. */
   | { kind: 'command'; id: string; command: Command; server?: string }
+  /** Asks for what a reference stands for. The `result` has it as its `value`. */
+  | { kind: 'read'; id: string; reference: string; server?: string }
   | { kind: 'close' };
 
 /** `server` tells one call of `serveHost` from the next. Version 0.1 leaves it out. */

@@ -57,6 +57,11 @@ export function portHost(port: Port): Host {
       post(port, { kind: 'command', id, command, server: server ?? undefined });
     });
 
+  const readStored = (reference: string): Promise<unknown> =>
+    connection.deliver<unknown>((id) =>
+      post(port, { kind: 'read', id, reference, server: server ?? undefined }),
+    );
+
   function close(): void {
     if (connection.isClosed) return;
     post(port, { kind: 'close' });
@@ -67,7 +72,7 @@ export function portHost(port: Port): Host {
   const stopListening = listen(port, receive, onGone);
   post(port, { kind: 'hello' });
   const { events, status, diagnostics } = session;
-  return { events, status, diagnostics, dispatch, close };
+  return { events, status, diagnostics, dispatch, readStored, close };
 }
 
 const unconfirmed =

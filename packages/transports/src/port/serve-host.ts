@@ -46,10 +46,13 @@ export function serveHost(host: Host, port: Port): () => void {
   const receive = async (message: ToHost): Promise<void> => {
     if (message.kind === 'hello') return follow();
     if (message.kind === 'close') return close();
-    if (message.kind !== 'command' || (message.server ?? server) !== server) return;
+    if (message.kind !== 'command' && message.kind !== 'read') return;
+    if ((message.server ?? server) !== server) return;
     try {
-      await host.dispatch(message.command);
-      send({ kind: 'result', id: message.id });
+      const value = await (message.kind === 'read'
+        ? host.readStored?.(message.reference)
+        : host.dispatch(message.command));
+      send({ kind: 'result', id: message.id, ...(message.kind === 'read' && { value }) });
     } catch (thrown) {
       send({ kind: 'result', id: message.id, error: { code: 'failed', ...describeError(thrown) } });
     }
