@@ -31,7 +31,9 @@ export function settleParts(parts: Parts, time: number | undefined, crashed = fa
   return mapKeeping(parts, (part) => {
     if (isText(part)) return endText(part, time);
     if (part.type !== 'tool' || !isOpenTool(part)) return part;
-    const outcomeUnknown = crashed && part.state === 'running' ? true : undefined;
+    // A runner may say that a call is still waiting for its turn, or has yet to ask.
+    const mayHaveActed = part.approval || part.native?.liveturn?.begun !== false;
+    const outcomeUnknown = crashed && part.state === 'running' && mayHaveActed ? true : undefined;
     return defined({ ...closeTool(part, 'interrupted', time, crashed), outcomeUnknown });
   });
 }
