@@ -30,11 +30,13 @@ export type {
   FilePart,
   Native,
   NoticePart,
+  OmittedSteps,
   Part,
   PlanPart,
   Source,
   SourceMark,
   SourcePart,
+  StepCount,
   StepPart,
   TextKind,
   TextPart,
@@ -51,6 +53,8 @@ export { appendedText } from './reduce/appended-text.js';
 export { versionsOf } from './reduce/branches.js';
 export { continuesText, isBlankText, passagesOf } from './reduce/passages.js';
 export { conversationOf, reduceConversation } from './reduce/conversation.js';
+export { latestSteps, reachesOmittedSteps, type Allowance } from './reduce/omitted-steps.js';
+export { countSteps, omittedFrom, outlastsStep, startOfSteps } from './reduce/steps.js';
 export { toConversation } from './reduce/to-conversation.js';
 export { addUsage, hasContent } from './reduce/totals.js';
 

@@ -31,8 +31,8 @@ export type Command =
   | { type: 'branch.select'; messageId: string }
   /** Starts no run. A null rating takes the feedback back. */
   | { type: 'feedback'; messageId: string; rating: Feedback['rating'] | null; comment?: string }
-  /** Asks for the page of history that ends just before this message. */
-  | { type: 'history.load'; before: string }
+  /** Asks for the messages just before this one, or with a `path`, for steps that it has `omitted`. */
+  | { type: 'history.load'; before: string; path?: readonly string[] }
   | { type: 'session.update'; info: Pick<SessionInfo, 'title' | 'agent' | 'model'> }
   /** Changes `info.state`. With `base`, the state that was edited, what has changed since is kept. */
   | { type: 'state.set'; state: unknown; base?: unknown }

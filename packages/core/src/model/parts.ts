@@ -139,8 +139,23 @@ export interface Notice {
   readonly topic?: string;
   readonly detail?: string;
 }
+export interface StepCount {
+  /** The tool calls of the reply or the sub-agent itself. */
+  readonly steps: number;
+  /** All calls, those of its sub-agents included, and how many of them failed. */
+  readonly calls: number;
+  readonly failed: number;
+}
+/** The steps of a long reply that a host has not sent. `history.load` asks for a page of them. */
+export interface OmittedSteps extends StepCount {
+  readonly messageId: string;
+  /** Part ids: the calls of any sub-agents that the steps lie in, and then the part after them. */
+  readonly path: readonly string[];
+}
 export interface NoticePart extends PartBase, Notice {
   readonly type: 'notice';
+  /** On the first part of a reply or a sub-agent, of which only the latest steps are here. */
+  readonly omitted?: OmittedSteps;
 }
 
 /** An application's own data. */

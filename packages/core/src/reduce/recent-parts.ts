@@ -18,6 +18,12 @@ const leastRecent = 32;
 /** The parts that have been set aside, if any. Reading these costs no joining. */
 export const finishedPartsOf = (holder: Holder): Parts => splits.get(holder)?.finished ?? [];
 
+/** A holder's recent parts if those are enough, and else all of them. */
+export function partsWhere(holder: Holder, areEnough: (recent: Parts) => boolean): Parts {
+  const recent = splits.get(holder)?.recent.parts;
+  return recent && areEnough(recent) ? recent : (holder.parts ?? []);
+}
+
 /** Whether an event has the same effect on these parts, whatever finished ones come before them. */
 export function staysWithin(parts: Parts, event: OutputEvent): boolean {
   if (event.type === 'part.end') {

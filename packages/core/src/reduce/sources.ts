@@ -4,7 +4,7 @@ import { replaceAt, withoutEnvelope } from './objects.js';
 import { appendPart, type Parts } from './part-list.js';
 
 /** The place that lies so many characters before the end of the text so far. */
-function markAt(parts: Parts, back: number): SourceMark | undefined {
+export function markAt(parts: Parts, back: number): SourceMark | undefined {
   let left = Math.max(0, back);
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index];

@@ -54,7 +54,7 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
     rating: v.nullable(v.picklist(['up', 'down'])),
     comment: v.optional(v.pipe(text, v.maxLength(limits.commentLength))),
   }),
-  v.object({ type: v.literal('history.load'), before: text }),
+  v.object({ type: v.literal('history.load'), before: text, path: v.optional(v.array(text)) }),
   v.object({
     type: v.literal('session.update'),
     info: v.object({ title: v.optional(title), agent: maybeLabel, model: maybeLabel }),
