@@ -109,21 +109,28 @@ export function createRoster(options: RosterOptions): Roster & {
       users,
     );
 
-  /** All the tools that the agent could be given. */
+  /** All the tools that the agent could be given. `callers` names the agents that it works for, if any. */
   function toolsOf(
     agent: AgentDefinition,
     place: Place,
     review: ReviewingEngine,
-    depth: number,
+    callers: readonly string[],
   ): Tool[] {
+    const chain = [...callers, agent.name];
     return toolsFrom([...builtInTools, ...(place.tools ?? []), ...(options.tools ?? [])], {
       workspace: place.workspace,
       agent,
       agents,
-      depth,
+      depth: callers.length,
       secrets: secrets(),
       propose: (change, proposer) => review.propose(change, proposer),
-      subAgent: (name) => runnerOf(name ? named(name) : agent, place, review, depth + 1),
+      subAgent(name) {
+        const helper = name ? named(name) : agent;
+        const runner = runnerOf(helper, place, review, chain);
+        const asker = [...chain, helper.name].join(' › ');
+        return (request, context) =>
+          runner(request, { ...context, ask: (ask) => context.ask({ agent: asker, ...ask }) });
+      },
       memory: (edit) => memory(agent.name, edit, review.conversation.info.users),
     });
   }
@@ -132,10 +139,10 @@ export function createRoster(options: RosterOptions): Roster & {
     agent: AgentDefinition,
     place: Place,
     review: ReviewingEngine,
-    depth: number,
+    callers: readonly string[],
   ): Runner {
     const { info } = review.conversation;
-    const tools = toolsOf(agent, place, review, depth).filter(
+    const tools = toolsOf(agent, place, review, callers).filter(
       (tool) => agent.tools?.some((name) => isNamed(tool, name)) ?? true,
     );
 
@@ -157,11 +164,13 @@ export function createRoster(options: RosterOptions): Roster & {
 
     // The session's choice of model reaches a sub-agent too, unless that has a model of its own.
     const chosen = info.model || undefined;
-    const modelName = depth === 0 ? (chosen ?? agent.model) : (agent.model ?? chosen);
+    const modelName = callers.length === 0 ? (chosen ?? agent.model) : (agent.model ?? chosen);
     const model = options.model(modelName, info);
     return createAgent({
       model: agent.calls === 'commands' ? withCommandLines(model, tools) : model,
-      prompt: [agent.prompt ?? basePrompt, depth === 0 && patchNote].filter(Boolean).join('\n\n'),
+      prompt: [agent.prompt ?? basePrompt, callers.length === 0 && patchNote]
+        .filter(Boolean)
+        .join('\n\n'),
       news,
       tools,
       secrets: secrets(),
@@ -214,7 +223,7 @@ export function createRoster(options: RosterOptions): Roster & {
       // Tools are made for a session, so an idle one stands in.
       const review = withReview(createEngine({ runner: () => [] }), place.workspace);
       const faults = agents.flatMap((agent, index) => {
-        const tools = toolsOf(agent, place, review, 0);
+        const tools = toolsOf(agent, place, review, []);
         const known = tools.map(({ name }) => name).join(', ');
         return (agent.tools ?? []).flatMap((name, at) =>
           tools.some((tool) => isNamed(tool, name)) || mayComeLater?.(name)
@@ -231,7 +240,7 @@ export function createRoster(options: RosterOptions): Roster & {
       const runner: Runner = (request, context) => {
         void offerModels(review);
         const run = (): ReturnType<Runner> =>
-          runnerOf(named(request.info.agent), place, review, 0)(request, context);
+          runnerOf(named(request.info.agent), place, review, [])(request, context);
         return options.beforeRun ? concat(options.beforeRun(request, context), defer(run)) : run();
       };
       const capabilities = { steer: true, fileTypes: modelFileTypes };

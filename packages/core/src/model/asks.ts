@@ -11,6 +11,8 @@ interface AskBase {
   readonly id: string;
   /** The tool call that waits, at any depth of sub-agent. */
   readonly callId?: string;
+  /** The name of the agent that asks, if it is not the session's own. */
+  readonly agent?: string;
   /** The tool's name and input: just what is being allowed or run. */
   readonly name?: string;
   readonly input?: unknown;

@@ -39,7 +39,13 @@ const message = v.object({
 });
 const messages = v.array(message);
 
-const askBase = { id: text, callId: maybeText, name: maybeText, native: maybeNative };
+const askBase = {
+  id: text,
+  callId: maybeText,
+  agent: maybeText,
+  name: maybeText,
+  native: maybeNative,
+};
 const ask = v.variant('kind', [
   v.object({ ...askBase, kind: v.literal('tool'), name: text }),
   v.object({
