@@ -23,6 +23,7 @@ export const agentChatStyles = css`
     min-block-size: 100%;
     max-block-size: 100%;
     contain: size;
+    container-type: size;
     contain-intrinsic-inline-size: min(30rem, 100vw - 2rem);
   }
 
@@ -37,7 +38,6 @@ export const agentChatStyles = css`
   /* The list's room is held from the start, so that nothing shifts when it has loaded. */
   .frame:has(> .chats) {
     position: relative;
-    container-type: size;
   }
 
   .chats {
@@ -105,6 +105,18 @@ export const agentChatStyles = css`
     min-block-size: 0;
     overflow-y: auto;
     scrollbar-width: thin;
+  }
+
+  /* Together the cards keep to half of the chat. Each scrolls within what it is given. */
+  .decisions {
+    display: flex;
+    flex-direction: column;
+    max-block-size: 50cqb;
+  }
+
+  patch-review {
+    flex: none;
+    max-block-size: 50cqb;
   }
 
   slot[name='panel'] {

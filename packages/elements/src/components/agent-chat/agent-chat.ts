@@ -220,7 +220,7 @@ export class AgentChat extends AgentSession {
         </div>
         <slot name="panel"></slot>
         <div class="decisions">
-          <patch-review exportparts="review-card,allow-all"></patch-review>
+          <patch-review exportparts="review-card,full-review,allow-all"></patch-review>
           <approval-card
             exportparts="approval,form,field,control,button"
             .variant=${this.variant}
