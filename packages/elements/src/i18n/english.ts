@@ -7,6 +7,7 @@ import { historyStrings } from './history.js';
 import { markdownStrings } from './markdown.js';
 import { productStrings } from './product.js';
 import type { RequiredKey } from './required-keys.js';
+import { decisionStrings, reviewStrings } from './review.js';
 
 export const english = {
   ...chatStrings,
@@ -15,6 +16,8 @@ export const english = {
   ...markdownStrings,
   ...blockStrings,
   ...diffStrings,
+  ...reviewStrings,
+  ...decisionStrings,
   ...historyStrings,
   ...formStrings,
 };
