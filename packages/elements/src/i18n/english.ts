@@ -7,6 +7,7 @@ import { historyStrings } from './history.js';
 import { markdownStrings } from './markdown.js';
 import { productStrings } from './product.js';
 import type { RequiredKey } from './required-keys.js';
+import { stepStrings } from './steps.js';
 import { decisionStrings, reviewStrings } from './review.js';
 
 export const english = {
@@ -20,6 +21,7 @@ export const english = {
   ...decisionStrings,
   ...historyStrings,
   ...formStrings,
+  ...stepStrings,
 };
 
 export type StringKey = keyof typeof english;

@@ -1,6 +1,15 @@
 import { html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { CustomPart, Part, TextPart, ToolPart } from '#core';
+import {
+  countSteps,
+  omittedFrom,
+  outlastsStep,
+  startOfSteps,
+  type CustomPart,
+  type Part,
+  type TextPart,
+  type ToolPart,
+} from '#core';
 import { SendEvent, type DisclosureEvent } from '../events.js';
 import { icon, paths } from '../controls/icons.js';
 import { loadLate } from '../load-late.js';
@@ -24,7 +33,10 @@ const textPartNames = `link,citation,citation-preview,inline-code,table,image,co
 /** Every CSS part that a list of parts can hold, for `exportparts`. */
 export const partNames =
   'text,thinking,thinking-summary,thinking-body,tool,tool-summary,tool-details,tool-group,' +
-  `sub-agent,plan,notice,sources,file,suggestion,${textPartNames}`;
+  `earlier-steps,sub-agent,plan,notice,sources,file,suggestion,${textPartNames}`;
+
+/** How many of its latest steps a long reply draws at the least, and how many more at each press. */
+export const stepsPerPage = 60;
 
 /** How parts are to be shown. */
 export interface PartView {
@@ -39,6 +51,8 @@ export interface PartView {
   readonly isHeld?: boolean;
   /** They are for a customer, who is shown nothing of how the agent works. */
   readonly isPlain?: boolean;
+  /** No step is folded away, however many there are. */
+  readonly isWhole?: boolean;
   send?(prompt: SendEvent): void;
 }
 
@@ -65,13 +79,17 @@ export class PartList {
   /** Parts that must not fold, because the reader is or may be looking at them. */
   readonly #kept = new Set<string>();
   readonly #underway = new Set<string>();
+  #drawn = new Set<string>();
+  /** How many earlier steps the reader has asked for. */
+  #opened = 0;
 
   constructor(host: ReactiveElement, strings: StringsController) {
     this.#host = host;
     this.#strings = strings;
   }
 
-  render(parts: readonly Part[], view: PartView): unknown {
+  render(all: readonly Part[], view: PartView): unknown {
+    const [earlier, parts] = view.isWhole ? [[], all] : this.#fold(all, view);
     this.#keepWhatEndsUnderTheReader(parts, view);
     const shown = parts.filter((part) => isShown(part, view));
     const mayFold = (call: ToolPart): boolean =>
@@ -85,7 +103,7 @@ export class PartList {
       (row) => `${row.type} ${row.id}`,
       (row) => this.#renderRow(row, layout, view),
     );
-    return html`<div class="parts">${rows}</div>`;
+    return html`<div class="parts">${this.#renderEarlier(earlier, view)}${rows}</div>`;
   }
 
   /** Opens or closes all thinking and tool calls: open, unless they all are already. */
@@ -100,6 +118,44 @@ export class PartList {
     for (const id of this.#openGroups.keys()) this.#openGroups.set(id, open);
     this.#host.requestUpdate();
   }
+
+  /** Divides the parts into those of the earlier steps, which are not drawn, and the rest. */
+  #fold(all: readonly Part[], { isHeld }: PartView): [readonly Part[], readonly Part[]] {
+    // Steps fold half a page at a time, so that the list is still for most of a run.
+    const count = stepsPerPage + (countSteps(all).steps % (stepsPerPage / 2)) + this.#opened;
+    const start = Math.max(startOfSteps(all, count), omittedFrom(all) ? 1 : 0);
+    const drawn = this.#drawn;
+    let [earlier, parts]: [Part[], Part[]] = [[], []];
+    all.forEach((part, index) => {
+      const stays = index >= start || outlastsStep(part) || (isHeld && drawn.has(part.id));
+      (stays ? parts : earlier).push(part);
+    });
+    if (!omittedFrom(all) && !earlier.some(({ type }) => type === 'tool'))
+      [earlier, parts] = [[], [...all]];
+    // What the reader has asked to see must not vanish into a group.
+    for (const part of this.#opened ? parts : []) {
+      if (drawn.has(part.id) && !outlastsStep(part)) break;
+      this.#kept.add(part.id);
+    }
+    this.#drawn = new Set(parts.map(({ id }) => id));
+    return [earlier, parts];
+  }
+
+  #renderEarlier(parts: readonly Part[], view: PartView): unknown {
+    if (parts.length === 0) return nothing;
+    return html`<lt-earlier-steps
+      class="row"
+      .parts=${parts}
+      .view=${view}
+      .showMore=${this.#showMore}
+      ${loadLate(() => import('./earlier-steps.define.js'))}
+    ></lt-earlier-steps>`;
+  }
+
+  readonly #showMore = (): void => {
+    this.#opened += stepsPerPage;
+    this.#host.requestUpdate();
+  };
 
   #keepWhatEndsUnderTheReader(parts: readonly Part[], { isLive, isHeld }: PartView): void {
     for (const part of parts) {
@@ -188,6 +244,7 @@ export class PartList {
       exportparts=${partNames}
       hidden=${group && !this.#openGroups.get(group.id) ? 'until-found' : nothing}
       .tool=${tool}
+      .held=${!!view.isHeld && isUnderway(tool.state)}
       .verbose=${view.verbose}
       .thinking=${view.thinking}
       .renderers=${view.renderers}
@@ -200,7 +257,8 @@ export class PartList {
   #renderGroup(group: ToolGroup): unknown {
     const strings = this.#strings;
     const isOpen = this.#openGroups.get(group.id) ?? false;
-    this.#openGroups.set(group.id, isOpen);
+    // A group is named for its first call, and any of them may come to be the first.
+    for (const { id } of group.calls) this.#openGroups.set(id, isOpen);
     const reads = group.calls.filter((call) => kindOf(call) === 'read').length;
     const searches = group.calls.length - reads;
     const counts = [

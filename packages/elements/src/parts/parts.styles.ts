@@ -81,6 +81,11 @@ export const partStyles = css`
     min-block-size: 30px;
   }
 
+  lt-earlier-steps {
+    display: block;
+    min-block-size: 30px;
+  }
+
   ${noticeStyles}
   ${suggestionStyles}
 

@@ -1,4 +1,5 @@
 import { continuesText, type Part, type TextPart } from '#core';
+import { argumentOf, textOf as valueAsText } from '../components/tool-row/describe.js';
 import { layOut, type NumberedSource } from './rows.js';
 
 function joined(parts: readonly Part[], textOf: (part: TextPart) => string): string {
@@ -19,6 +20,37 @@ function joined(parts: readonly Part[], textOf: (part: TextPart) => string): str
 /** What was said, as it was written. */
 export const proseOf = ({ parts }: { readonly parts: readonly Part[] }): string =>
   joined(parts, ({ text }) => text);
+
+/** All the text in some parts that is not their prose, for searching. */
+export function detailsOf(parts: readonly Part[]): string {
+  const texts = parts.flatMap((part) => {
+    switch (part.type) {
+      case 'thinking':
+        return part.text;
+      case 'tool': {
+        const { title, name, liveOutput, output, error, parts = [] } = part;
+        const call = [
+          title ?? `${name} ${argumentOf(part)}`,
+          liveOutput,
+          valueAsText(output),
+          error,
+        ];
+        return [...call, proseOf({ parts }), detailsOf(parts)];
+      }
+      case 'plan':
+        return [part.text, ...part.entries.map(({ text }) => text)];
+      case 'notice':
+        return [part.text, part.detail];
+      case 'source':
+        return part.title;
+      case 'file':
+        return part.name;
+      default:
+        return [];
+    }
+  });
+  return texts.filter(Boolean).join('\n');
+}
 
 function linkTo({ number, url = '' }: NumberedSource): string {
   return /^https?:\/\/[^\s<>]+$/i.test(url) ? `[[${number}]](<${url}>)` : `[${number}]`;

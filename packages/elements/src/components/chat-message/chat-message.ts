@@ -1,7 +1,7 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { describeError, type Attachment, type Command, type Message } from '#core';
+import { countSteps, describeError, type Attachment, type Command, type Message } from '#core';
 import { renderFile, renderNotice } from '../../parts/asides.js';
 import { PartList } from '../../parts/part-list.js';
 import { partStyles } from '../../parts/parts.styles.js';
@@ -21,7 +21,6 @@ import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { loadAssistant, type Participants, type Variant } from '../assistant/variant.js';
 import type { ThinkingMode } from '../thinking-strip/thinking-strip.js';
-import { callsIn } from '../tool-row/describe.js';
 import { actionsFor, renderAction, type MessageAction, type MessageActions } from './actions.js';
 import { chatMessageStyles } from './chat-message.styles.js';
 
@@ -68,6 +67,7 @@ function editOf(message: Message, text: string, files: readonly Attachment[] = [
  * @csspart thinking - Each `thinking-strip`. Its own parts are exported too.
  * @csspart tool - Each `tool-row`. Its own parts are exported too.
  * @csspart tool-group - The line that reads and searches fold into.
+ * @csspart earlier-steps - The line that the earlier steps of a long reply fold into.
  * @csspart plan - A checklist.
  * @csspart notice - A notice or an error.
  * @csspart sources - The list of sources.
@@ -334,12 +334,11 @@ export class ChatMessage extends LitElement {
   /** The line that a turn's tool activity leaves behind. */
   #renderSummary({ parts, createdAt, endedAt }: Message): unknown {
     const strings = this.#strings;
-    const calls = callsIn(parts);
-    if (calls.length === 0) return nothing;
-    const failed = calls.filter(({ state }) => state === 'failed').length;
+    const { calls, failed } = countSteps(parts);
+    if (calls === 0) return nothing;
     const took = createdAt === undefined || endedAt === undefined ? 0 : endedAt - createdAt;
     const facts = [
-      strings.text('toolCalls', { count: calls.length }),
+      strings.text('toolCalls', { count: calls }),
       failed > 0 && strings.text('toolCallsFailed', { count: failed }),
       took > 0 && formatDuration(strings, took),
     ];
@@ -349,7 +348,10 @@ export class ChatMessage extends LitElement {
   async #run(action: MessageAction, message: Message): Promise<void> {
     this.actionProblem = undefined;
     try {
-      await action.run(message);
+      // The host may have sent only the latest steps, and an action is about the whole reply.
+      const earlier =
+        action.id !== 'regenerate' && this.renderRoot.querySelector('lt-earlier-steps');
+      await action.run(earlier ? await earlier.whole(message) : message);
     } catch (error) {
       this.actionProblem = describeError(error).message;
     }

@@ -2,41 +2,14 @@ import { html, type ReactiveController, type ReactiveElement } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { versionsOf, type Message, type Part } from '#core';
+import { versionsOf, type Message } from '#core';
 import type { ChatMessage, MessageOwner } from '../chat-message/chat-message.js';
 
 import { partNames } from '../../parts/part-list.js';
-import { proseOf } from '../../parts/prose.js';
+import { detailsOf, proseOf } from '../../parts/prose.js';
 import type { StringsController } from '../../i18n/strings-controller.js';
 import { Pages, type Page } from './pages.js';
 import { hasSameOutline, messagesOf, shownFromState, type Shown } from './shown.js';
-import { argumentOf, textOf } from '../tool-row/describe.js';
-
-/** All the text in some parts that is not their prose, for searching. */
-function detailsOf(parts: readonly Part[]): string {
-  const texts = parts.flatMap((part) => {
-    switch (part.type) {
-      case 'thinking':
-        return part.text;
-      case 'tool': {
-        const { title, name, liveOutput, output, error, parts = [] } = part;
-        const call = [title ?? `${name} ${argumentOf(part)}`, liveOutput, textOf(output), error];
-        return [...call, proseOf({ parts }), detailsOf(parts)];
-      }
-      case 'plan':
-        return [part.text, ...part.entries.map(({ text }) => text)];
-      case 'notice':
-        return [part.text, part.detail];
-      case 'source':
-        return part.title;
-      case 'file':
-        return part.name;
-      default:
-        return [];
-    }
-  });
-  return texts.filter(Boolean).join('\n');
-}
 
 /** Every CSS part of a message, for `exportparts`. */
 export const messagePartNames = `${partNames},author,avatar,typing,prompt,actions,action,button`;

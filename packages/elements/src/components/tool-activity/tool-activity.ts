@@ -1,6 +1,6 @@
 import { css, html, LitElement, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Part, Session, SessionState } from '#core';
+import { countSteps, type Part, type Session, type SessionState } from '#core';
 import { isWorking } from '../../controllers/run-state.js';
 import { SessionController } from '../../controllers/session-controller.js';
 import { waitsForInput, watchTakenAsks } from '../../controllers/taken-asks.js';
@@ -10,7 +10,7 @@ import { StringsController } from '../../i18n/strings-controller.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { token } from '../../theme/tokens.js';
-import { argumentOf, callsIn, isUnderway, verbOf } from '../tool-row/describe.js';
+import { argumentOf, isUnderway, lastCall, verbOf } from '../tool-row/describe.js';
 
 const livePartsOf = (state: SessionState | undefined): readonly Part[] =>
   (isWorking(state) && state?.conversation.live?.parts) || [];
@@ -20,9 +20,11 @@ const awaitedBy = (state: SessionState | undefined): string | undefined =>
   isWorking(state) ? state?.conversation.asks.find(({ kind }) => kind === 'tool')?.name : undefined;
 
 function activityOf(parts: readonly Part[]): [count: number, current: string] {
-  const calls = callsIn(parts);
-  const call = calls.findLast(({ state }) => isUnderway(state));
-  return [calls.length, call ? (call.title ?? `${verbOf(call.name)} ${argumentOf(call)}`) : ''];
+  const call = lastCall(parts, ({ state }) => isUnderway(state));
+  return [
+    countSteps(parts).calls,
+    call ? (call.title ?? `${verbOf(call.name)} ${argumentOf(call)}`) : '',
+  ];
 }
 
 const toolActivityStyles = css`

@@ -6,16 +6,23 @@ export type ToolCall = Partial<ToolPart> & Pick<ToolPart, 'name' | 'state'>;
 export const isUnderway = (state: ToolState): boolean =>
   state === 'input-streaming' || state === 'awaiting-approval' || state === 'running';
 
-/** Every call in these parts, those of sub-agents included. */
-export function callsIn(parts: readonly Part[]): ToolPart[] {
-  return parts.flatMap((part) =>
-    part.type === 'tool' ? [part, ...callsIn(part.parts ?? [])] : [],
-  );
+/** The latest call that matches, those of sub-agents included. */
+export function lastCall(
+  parts: readonly Part[],
+  matches: (call: ToolPart) => boolean,
+): ToolPart | undefined {
+  for (let index = parts.length - 1; index >= 0; index--) {
+    const part = parts[index];
+    if (part?.type !== 'tool') continue;
+    const found = (part.parts && lastCall(part.parts, matches)) ?? (matches(part) && part);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** The call that a request is about. */
 export const callOf = (ask: Ask, reply: Message | null | undefined): ToolPart | undefined =>
-  callsIn(reply?.parts ?? []).findLast(({ callId }) => callId === ask.callId);
+  lastCall(reply?.parts ?? [], ({ callId }) => callId === ask.callId);
 
 /** A name such as `read_file` or `readFile`, as the words `Read file`. */
 export function verbOf(name: string): string {

@@ -80,6 +80,12 @@ export class ToolRow extends LitElement {
   /** The application's own views of tool calls and data, by name. */
   @property({ attribute: false }) renderers: Renderers | undefined;
 
+  /**
+   * The reader has scrolled away from the tail, so a sub-agent's steps must not fold.
+   * @internal
+   */
+  @property({ attribute: false }) held = false;
+
   @state() private showsAll = false;
 
   readonly #strings = new StringsController(this, chatStrings, productStrings);
@@ -215,7 +221,7 @@ export class ToolRow extends LitElement {
     const thinking = open || this.thinking === 'hidden' ? this.thinking : 'collapsed';
     const view = { verbose, thinking, renderers, isLive: isUnderway(state), isNested: true };
     return html`<div class="sub-agent" part="sub-agent">
-      ${this.#subAgent.render(shown.parts, view)}
+      ${this.#subAgent.render(shown.parts, { ...view, isHeld: open && this.held })}
       ${
         shown.isCut
           ? html`<button class="link-button" @click=${this.#openFromPreview}>

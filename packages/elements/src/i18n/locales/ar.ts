@@ -300,6 +300,14 @@ export default {
   noMentions: 'لا توجد نتائج',
   mentionsFailed: 'فشل البحث: {reason}',
 
+  earlierSteps: {
+    one: 'خطوة سابقة واحدة',
+    two: 'خطوتان سابقتان',
+    few: '{count} خطوات سابقة',
+    other: '{count} خطوة سابقة',
+  },
+  stepsNotLoaded: 'تعذّر تحميل الخطوات السابقة.',
+
   appOf: 'تطبيق من {name}',
   appLoading: 'جارٍ التحميل…',
   appFailed: 'تعذّر فتح التطبيق. {reason}',

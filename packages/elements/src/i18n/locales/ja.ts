@@ -263,6 +263,9 @@ export default {
   noMentions: '候補がありません',
   mentionsFailed: '検索に失敗しました: {reason}',
 
+  earlierSteps: '以前のステップ {count} 件',
+  stepsNotLoaded: '以前のステップを読み込めませんでした。',
+
   appOf: '{name} のアプリ',
   appLoading: '読み込み中…',
   appFailed: 'アプリを開けませんでした。{reason}',
