@@ -84,7 +84,7 @@ function commandWithoutSecrets(unchecked: Command, secrets: readonly string[]): 
 export function createRoster(options: RosterOptions): Roster & {
   /** Rejects, naming the field, if an agent lists a tool that a new session would not have. */
   checkTools(mayComeLater?: (name: string) => boolean): Promise<void>;
-  /** Asks `models` again for each open session, after the host's provider has changed. */
+  /** Reads `models` and `welcome` again for each open session, after the host's provider has changed. */
   refreshModels(): void;
 } {
   const { agents = defaultAgents } = options;
@@ -209,6 +209,8 @@ export function createRoster(options: RosterOptions): Roster & {
     describe(engine, { models });
   }
 
+  const welcome = (): SessionInfo => ({ greeting: '', suggestions: [], ...options.welcome });
+
   const identityOf = ({ name, accent = '' }: AgentDefinition): SessionInfo => ({
     agent: name,
     accent,
@@ -217,7 +219,12 @@ export function createRoster(options: RosterOptions): Roster & {
   return {
     agents: agents.map(({ name, description, model }) => ({ name, description, model })),
     memory,
-    refreshModels: () => open.forEach((engine) => void offerModels(engine)),
+    refreshModels() {
+      for (const engine of open) {
+        describe(engine, welcome());
+        void offerModels(engine);
+      }
+    },
     async checkTools(mayComeLater) {
       const place = await options.openPlace(options.workspace);
       // Tools are made for a session, so an idle one stands in.
@@ -253,9 +260,7 @@ export function createRoster(options: RosterOptions): Roster & {
         agents.find(({ name }) => name === agent) ?? (agent ? undefined : named(undefined));
       describe(review, {
         workspace,
-        greeting: '',
-        suggestions: [],
-        ...options.welcome,
+        ...welcome(),
         ...(known && identityOf(known)),
       });
 
