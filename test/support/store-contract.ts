@@ -115,6 +115,24 @@ export function storeContract(
     ]);
   });
 
+  check('lists those that need the user', async (store, create) => {
+    const kinds = [
+      { activity: 'waiting' },
+      { activity: 'running' },
+      { queued: 2 },
+      { hasPendingPatch: true },
+      {},
+    ];
+    for (const [at, kind] of kinds.entries()) {
+      await create(`s${at}`);
+      await store.write([
+        write(`s${at}`, [event(1)], { summary: summary(`s${at}`, { ...kind, updatedAt: at }) }),
+      ]);
+    }
+    const found = await store.list({ waiting: true, limit: 9, offset: 0 });
+    expect(found.map(({ id }) => id)).to.deep.equal(['s3', 's2', 's0']);
+  });
+
   check('removes a session whole, and refuses a late write to it', async (store, create) => {
     for (const id of ['a', 'b']) await create(id);
     await store.write([write('a', [event(1)], { searchText: 'secret' })]);

@@ -14,9 +14,9 @@ import { ClientHost, type Hold, type ResumableHost } from './client-host.js';
 import { withFiles, type FileOptions } from './file-host.js';
 import { Files } from './files.js';
 import { OpenSession, type EngineFactory } from './open-session.js';
-import { foldForSearch, type Store } from './store.js';
+import { foldForSearch, type Store, type StoreQuery } from './store.js';
 import { restore, type ReadBytes } from './stored-values.js';
-import { atRest } from './summary.js';
+import { atRest, mayBeWaiting } from './summary.js';
 import { Writer } from './writer.js';
 
 export interface HubOptions {
@@ -83,17 +83,18 @@ class LocalHub implements Hub {
     this.storageProblem = this.#writer.problem;
   }
 
-  async list({ search, loops, limit = 100, offset = 0 }: SessionQuery = {}): Promise<
+  async list({ search, loops, waiting, limit = 100, offset = 0 }: SessionQuery = {}): Promise<
     SessionSummary[]
   > {
     // What is waiting to be stored must be found too. If storing fails, the rest is still listed.
     await this.#writer.flush().catch(() => undefined);
-    const stored = await this.#options.store.list({
+    const query = {
       search: foldForSearch(search?.trim() ?? ''),
       loops,
       limit: Math.min(limit, longestList),
       offset,
-    });
+    };
+    const stored = await (waiting ? this.#listWaiting(query) : this.#options.store.list(query));
     return stored.map((summary) => this.#current(summary));
   }
 
@@ -178,6 +179,22 @@ class LocalHub implements Hub {
 
   #readerOf(id: string): ReadBytes {
     return (hash) => this.readFile(id, hash);
+  }
+
+  /** A store may ignore `waiting`, and then all of its sessions are gone through. */
+  async #listWaiting({ limit, offset, ...query }: StoreQuery): Promise<SessionSummary[]> {
+    const found: SessionSummary[] = [];
+    for (let start = 0; found.length < offset + limit; start += longestList) {
+      const page = await this.#options.store.list({
+        ...query,
+        waiting: true,
+        limit: longestList,
+        offset: start,
+      });
+      found.push(...page.filter(mayBeWaiting));
+      if (page.length < longestList) break;
+    }
+    return found.slice(offset, offset + limit);
   }
 
   #current(stored: SessionSummary): SessionSummary {

@@ -5,6 +5,7 @@ export { createHub, type Hub, type HubOptions } from './hub.js';
 export { memoryStore } from './memory-store.js';
 export { type EngineFactory } from './open-session.js';
 export { SessionIndex } from './session-index.js';
+export { mayBeWaiting } from './summary.js';
 export { restore as withStoredValues } from './stored-values.js';
 export {
   foldForSearch,

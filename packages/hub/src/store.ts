@@ -1,4 +1,5 @@
 import type { Cursor, SessionQuery, SessionSummary, StampedEvent } from '#core';
+import { mayBeWaiting } from './summary.js';
 
 /** One change to a session's log. Applying it twice is the same as applying it once. */
 export interface SessionWrite {
@@ -32,7 +33,7 @@ export interface Store {
   /** Adds a session, unless one has its id. Returns the one that is stored. */
   create(summary: SessionSummary): Promise<SessionSummary>;
   get(id: string): Promise<SessionSummary | undefined>;
-  /** The most recently updated come first. */
+  /** The most recently updated come first. Ignoring `waiting` costs only speed. */
   list(query: StoreQuery): Promise<readonly SessionSummary[]>;
   readLog(id: string, position?: string): Promise<LogPage>;
   /** Resolves once durable, with the ids of sessions that are gone or now belong to another. */
@@ -59,7 +60,7 @@ export const foldForSearch = (text: string): string =>
 /** Answers a query, for a store with no query language. `textsOf` gives a session's search texts. */
 export async function listSessions(
   all: readonly SessionSummary[],
-  { search = '', loops, limit, offset }: StoreQuery,
+  { search = '', loops, waiting, limit, offset }: StoreQuery,
   textsOf: (id: string) => readonly string[] | Promise<readonly string[]>,
 ): Promise<SessionSummary[]> {
   const matches = async ({ id, title = '' }: SessionSummary): Promise<boolean> =>
@@ -68,7 +69,8 @@ export async function listSessions(
   const found: SessionSummary[] = [];
   for (const session of [...all].sort((a, b) => b.updatedAt - a.updatedAt)) {
     if (found.length >= offset + limit) break;
-    const isWanted = loops === undefined || loops === !!session.loop;
+    const isWanted =
+      (loops === undefined || loops === !!session.loop) && (!waiting || mayBeWaiting(session));
     if (isWanted && (await matches(session))) found.push(session);
   }
   return found.slice(offset);

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { SessionSummary } from '#core';
 import { foldForSearch, type SessionWrite, type Store, type StoreQuery } from '#agent';
+import { mayBeWaiting } from '#hub';
 import type { Redis } from './connection.js';
 
 // liveturn:sessions    sorted set of ids, by last use
@@ -98,6 +99,7 @@ export function redisStore(redis: Redis, daemonId: string): Store {
   async function list({
     search = '',
     loops,
+    waiting,
     limit,
     offset,
   }: StoreQuery): Promise<SessionSummary[]> {
@@ -110,7 +112,8 @@ export function redisStore(redis: Redis, daemonId: string): Store {
         search,
       );
       const summaries = page.map((json): SessionSummary => JSON.parse(json));
-      found.push(...summaries.filter(({ loop }) => loops === undefined || loops === !!loop));
+      const ofKind = summaries.filter(({ loop }) => loops === undefined || loops === !!loop);
+      found.push(...(waiting ? ofKind.filter(mayBeWaiting) : ofKind));
       if (scanned < pageSize) break;
     }
     return found.slice(offset, offset + limit);

@@ -14,14 +14,16 @@ const maybeText = v.optional(v.string());
 const maybeCount = v.optional(
   v.pipe(v.string(), v.regex(/^\d{1,9}$/, 'Expected a whole number'), v.transform(Number)),
 );
+const maybeFlag = v.optional(
+  v.pipe(
+    v.picklist(['true', 'false']),
+    v.transform((text) => text === 'true'),
+  ),
+);
 const listQuery = v.object({
   search: v.optional(v.pipe(v.string(), v.maxLength(1000))),
-  loops: v.optional(
-    v.pipe(
-      v.picklist(['true', 'false']),
-      v.transform((text) => text === 'true'),
-    ),
-  ),
+  loops: maybeFlag,
+  waiting: maybeFlag,
   limit: maybeCount,
   offset: maybeCount,
 });

@@ -31,13 +31,14 @@ export class Queries {
     return this.#json<SessionSummary>('SELECT summary FROM sessions WHERE id = ?', [id])[0];
   }
 
-  list({ search = '', loops, limit, offset }: StoreQuery): SessionSummary[] {
+  list({ search = '', loops, waiting, limit, offset }: StoreQuery): SessionSummary[] {
     return this.#json(
       `SELECT summary FROM sessions
        WHERE (?1 IS NULL OR is_loop = ?1) AND (?2 = '' OR instr(folded_title, ?2) OR EXISTS (
          SELECT 1 FROM search_texts WHERE session_id = id AND instr(text, ?2)))
+       AND (?5 = 0 OR summary ->> 'activity' = 'waiting' OR summary ->> 'queued' OR summary ->> 'hasPendingPatch')
        ORDER BY updated_at DESC, id LIMIT ?3 OFFSET ?4`,
-      [loops === undefined ? null : Number(loops), search, limit, offset],
+      [loops === undefined ? null : Number(loops), search, limit, offset, Number(!!waiting)],
     );
   }
 

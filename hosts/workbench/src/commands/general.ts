@@ -1,3 +1,4 @@
+import { limits } from '#core';
 import { download, exportFormats } from '../export.js';
 import { themes, thinkingModes } from '../state/preferences.js';
 import { oneOf, type WorkbenchCommand } from './command.js';
@@ -23,7 +24,9 @@ export const generalCommands: readonly WorkbenchCommand[] = [
     usage: 'TITLE',
     description: 'Rename this session',
     run(title, { pane, workbench }) {
-      if (!title) throw new Error('Give a title: /rename TITLE');
+      if (!/[^\s\p{DI}]/u.test(title)) throw new Error('Give a title: /rename TITLE');
+      if (title.length > limits.titleLength)
+        throw new Error(`A title can have at most ${limits.titleLength} characters.`);
       return workbench.rename(pane.session.id, title);
     },
   },

@@ -22,8 +22,10 @@ function agentPicker(pane: Pane, workbench: Workbench): unknown {
     const info = { agent: valueOf(event) };
     workbench.attempt(() => pane.session.dispatch({ type: 'session.update', info }), pane);
   };
+  const { id, state } = pane.session;
+  const { agent = workbench.sessions.get(id)?.agent } = state.conversation.info;
   return html`<select slot="tools" class="quiet" aria-label="Agent" @change=${choose}>
-    ${options(names, pane.session.state.conversation.info.agent)}
+    ${options(names, agent)}
   </select>`;
 }
 

@@ -9,6 +9,8 @@ export const limits = {
   queueSize: 64_000_000,
   /** A prompt's metadata, the state that a page sets, and all that it provides and offers, each as JSON. */
   extrasLength: 1_000_000,
+  /** Of a title that a person types. A host takes up to 500 from a program. */
+  titleLength: 200,
   commentLength: 10_000,
   /** How much of a tool's live output is kept, at the least. */
   liveOutputLength: 200_000,

@@ -5,6 +5,7 @@ import {
   createId,
   describeError,
   emptyConversation,
+  parseCommand,
   type Conversation,
   type DirectoryChange,
   type EngineOptions,
@@ -116,7 +117,8 @@ class PageDirectory implements ArchiveDirectory {
     return offset > 0 || search ? listed : [...unsaved.map(({ summary }) => summary), ...listed];
   }
 
-  async create({ id, ...info }: NewSession = {}): Promise<SessionSummary> {
+  async create({ id, ...given }: NewSession = {}): Promise<SessionSummary> {
+    const { info } = parseCommand({ type: 'session.update', info: given }) as { info: NewSession };
     const open = this.#sessions.get(id ?? '');
     if (open?.isLoaded) return open.summary;
     const saved = id !== undefined && (await inArchive(() => this.#archive.load(id)));

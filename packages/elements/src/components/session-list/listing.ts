@@ -1,5 +1,5 @@
 // The state behind one `session-list` and what can be done to it, apart from how that is drawn.
-import { describeError, type SessionDirectory, type SessionSummary } from '#core';
+import { describeError, limits, type SessionDirectory, type SessionSummary } from '#core';
 import { SessionIndex } from '#hub';
 import { SessionEvent } from '../../events.js';
 import type { StringsController } from '../../i18n/strings-controller.js';
@@ -7,8 +7,6 @@ import { dropDraft } from '../prompt-composer/draft-store.js';
 import { layOut, type Row } from './days.js';
 import { Deletions } from './deletions.js';
 import type { SessionList } from './session-list.js';
-
-const longestTitle = 200;
 
 export class Listing {
   readonly directory: SessionDirectory;
@@ -94,8 +92,10 @@ export class Listing {
   faultIn(title: string): string | undefined {
     if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(title))
       return this.#strings.text('chatTitleEmpty');
-    const isTooLong = title.length > longestTitle;
-    return isTooLong ? this.#strings.text('chatTitleTooLong', { count: longestTitle }) : undefined;
+    const isTooLong = title.length > limits.titleLength;
+    return isTooLong
+      ? this.#strings.text('chatTitleTooLong', { count: limits.titleLength })
+      : undefined;
   }
 
   async rename(session: SessionSummary, title: string): Promise<void> {

@@ -22,10 +22,9 @@ export interface Status {
 }
 
 function phaseOf(state: SessionState): TurnPhase {
-  const { live, run } = state.conversation;
+  const { live } = state.conversation;
   if (state.stopping) return 'waiting';
-  // A prompt that cannot leave the page is not being thought about.
-  if (!isWorking(state) || (!run && state.connection === 'offline')) return 'idle';
+  if (!isWorking(state)) return 'idle';
   if (approvalsOf(state).length > 0) return 'approval';
   return live && hasContent(live) ? 'streaming' : 'waiting';
 }

@@ -14,7 +14,8 @@ import { turnStatusStyles } from './turn-status.styles.js';
 
 /**
  * One line on the turn: a spinner with "thinking…" until the first content, then the model and the
- * time so far, and at the end the totals. It also says when the connection is not up. Each property
+ * time so far, and at the end the totals. It also says when the connection is not up, and
+ * while offline it says only that, since the turn's progress is unknown. Each property
  * that is not set comes from the session.
  *
  * @element turn-status
@@ -76,7 +77,7 @@ export class TurnStatus extends LitElement {
     const { phase, connection = 'online' } = status;
     const trouble = connection === 'online' ? nothing : this.#strings.text(connection);
     return html`<div class=${phase} ${agentAccent(this.#chat.state?.conversation.info.accent)}>
-      ${phase === 'idle' ? nothing : this.#renderProgress(status)}
+      ${phase === 'idle' || connection === 'offline' ? nothing : this.#renderProgress(status)}
       ${phase === 'idle' && connection === 'online' ? this.#renderTotals(this.brief ? { phase } : status) : nothing}
       <span class="connection" part="connection" role="status" data-state=${connection}
         >${trouble}</span
