@@ -94,6 +94,7 @@ export const chatStrings = {
   allowTool: 'Allow {name}?',
   allowTitled: 'Allow “{title}”?',
   unknownAsk: 'This page cannot answer this kind of request. It may after a reload.',
+  askedBy: 'Asked by {agent}',
   moreWaiting: { other: '{count} more waiting' },
   allowOnce: 'Allow',
   allowAlways: 'Always allow',

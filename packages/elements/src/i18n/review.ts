@@ -1,6 +1,5 @@
-/** English text that the cards of approvals and forms share. */
+/** English text that says how much of a card is out of sight. */
 export const decisionStrings = {
-  askedBy: 'Asked by {agent}',
   moreLinesBelow: { one: '{count} more line', other: '{count} more lines' },
   moreFieldsBelow: { one: '{count} more field', other: '{count} more fields' },
 };
