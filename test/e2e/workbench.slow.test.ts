@@ -28,9 +28,11 @@ const hosts = {
     serveInProcessPage().then(({ url, close }) => ({ address: url, stop: close })),
 };
 
-async function open(test, host: string, options = {}) {
+async function open(test, host: string, options = {}, script = '') {
   const { address, stop } = await hosts[host]();
-  const opened = await openWorkbench(browser, address, options);
+  const context = await browser.newContext(options);
+  if (script) await context.addInitScript(script);
+  const opened = await openWorkbench(context, address);
   test.after(async () => {
     await opened.context.close();
     await stop();
@@ -200,10 +202,15 @@ describe('the workbench', { concurrency: 2 }, () => {
     await sees(page, 'Remember something');
   });
 
-  it('in process, takes a provider, keeps its key in memory only, and outlives the first tab', async (test) => {
+  it('in process, takes a provider, keeps its key in memory only, and outlives the tab whose worker serves', async (test) => {
     const model = await startModelServer({ text: 'Straight from the browser' });
     test.after(model.close);
-    const { page, context, address } = await open(test, 'in-process host');
+    const { page, context, address } = await open(
+      test,
+      'in-process host',
+      {},
+      'delete globalThis.SharedWorker',
+    );
     await sees(page, 'Take the tour');
     expect(
       await button(page, 'Run the tests').count(),
@@ -232,7 +239,7 @@ describe('the workbench', { concurrency: 2 }, () => {
     await type(second, 'Count the files');
     await second.evaluate('letWorkerServe()');
     await button(second, 'Resume loop 1').waitFor();
-    await sees(second, /The project has \d+ files/);
+    await sees(second, 'The key for test-model is gone');
     expect(JSON.stringify(await context.storageState({ indexedDB: true })))
       .to.include('Straight from')
       .and.not.include('key-for-memory');

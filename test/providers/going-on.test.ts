@@ -1,7 +1,9 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import { createAgent, parseAgents } from '#agent';
+import { reduceConversation } from '#core';
 import { dialects } from '../support/provider-rules.js';
+import { until } from '../support/until.js';
 import { call, noticesOf, openSession, partsOf, textOf, tool } from './session.js';
 
 const refusal = { instead: { status: 400, body: { error: { message: 'Not now' } } } };
@@ -44,6 +46,50 @@ for (const dialect of Object.keys(dialects)) {
     });
   });
 }
+
+describe('a crash', () => {
+  const edit = { name: 'write', input: { path: 'new.txt', content: 'x' } };
+  const pay = { name: 'pay', input: {} };
+
+  /** The most calls that a restart would call unknown, had the host died after any one event. */
+  async function mostUnknown(test, calls, prepare, isOver) {
+    const tools = [tool('pay', () => new Promise(() => {}))];
+    const { engine, start } = await openSession(test, 'anthropic', [{ calls }], { tools });
+    await prepare(engine);
+    const ending = { type: 'run.ended', outcome: 'interrupted', crashed: true };
+    let most = 0;
+    engine.events.subscribe(() => {
+      const { messages } = reduceConversation(engine.conversation, ending);
+      most = Math.max(
+        most,
+        partsOf(messages.at(-1), 'tool').filter((part) => part.outcomeUnknown).length,
+      );
+    });
+    await start('Go');
+    await until(() => isOver(engine.conversation));
+    return most;
+  }
+
+  it('leaves no outcome unknown before an edit is allowed', async (test) => {
+    expect(
+      await mostUnknown(
+        test,
+        [edit, pay],
+        () => {},
+        ({ asks }) => asks.length,
+      ),
+    ).to.equal(0);
+  });
+
+  it('leaves unknown only the call that had begun', async (test) => {
+    const hasBegun = ({ live }) => partsOf(live, 'tool')[0]?.native.liveturn.begun;
+    const allowAll = (engine) => engine.dispatch({ type: 'patch.allow-all', allowed: true });
+    expect(await mostUnknown(test, [pay, pay], () => {}, hasBegun)).to.equal(1);
+    expect(
+      await mostUnknown(test, [edit], allowAll, ({ messages }) => messages.length > 1),
+    ).to.equal(1);
+  });
+});
 
 describe("a run's budget", () => {
   const read = call('read', { path: 'notes.txt' });

@@ -2,8 +2,9 @@ import type { DirectoryChange, SessionDirectory } from '#core';
 import type { ProviderName } from '#agent';
 import type { Backend } from '#workbench';
 
-// Every tab starts a worker, but only the one that holds a lock serves, for all tabs. Two workers
-// on the same database would overwrite each other's sessions. When its tab closes, the next takes over.
+// What the page and the worker say to each other. Tabs share one worker where the browser can, and
+// else each starts its own. Only the one that holds a lock serves, since two on the same database
+// would overwrite each other's sessions. When it goes, the next takes over.
 
 export const channelName = 'liveturn:v1';
 export const servingLock = 'liveturn:serving';
@@ -12,11 +13,17 @@ export interface ModelChoice {
   readonly provider: ProviderName;
   readonly model: string;
   readonly baseUrl?: string;
-  /** Held in the worker's memory, and nowhere else. */
   readonly apiKey?: string;
+  /** The user has chosen to store the key. Otherwise it is only in the worker's memory. */
+  readonly storesKey?: boolean;
 }
 
-export type About = Pick<Backend, 'label' | 'agents'>;
+export interface About extends Pick<Backend, 'label' | 'agents'> {
+  /** Absent for the demo. */
+  readonly choice?: Omit<ModelChoice, 'apiKey'>;
+  /** `gone` is a key that was given to an earlier worker, and not stored. */
+  readonly key?: 'held' | 'gone';
+}
 
 /** What a page can ask of the worker. */
 export interface Service

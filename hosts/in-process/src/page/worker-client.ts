@@ -29,7 +29,7 @@ export class WorkerClient {
     open: (id) => this.#openSession(id),
   };
 
-  constructor(worker: Worker) {
+  constructor(worker: AbstractWorker) {
     this.ready = new Promise((resolve, reject) => {
       worker.addEventListener('error', ({ message }) =>
         reject(new Error(`The worker did not start. ${message ?? ''}`)),

@@ -1,26 +1,11 @@
 import type { Observable } from 'rxjs';
-import { CommandError, type DirectoryChange } from '#core';
+import type { DirectoryChange } from '#core';
 import { serveHost } from '#sources';
-import {
-  createHub,
-  createRoster,
-  demoModel,
-  demoWelcome,
-  providerModels,
-  sampleProject,
-  type ProviderModels,
-} from '#agent';
+import { createHub, createRoster, demoWelcome, sampleProject } from '#agent';
 import type { About, Service } from '../service.js';
+import { ChosenModel } from './chosen-model.js';
 import { openBrowserWorkspace } from '../workspace/index.js';
 import { openBrowserStore } from '#hub';
-
-const cures = {
-  key: 'enter a valid key under Model',
-  model: 'choose another in the model picker or under Model',
-  address: 'check the address under Model, and that the server is running and allows this page',
-  timeout: 'try again, or choose a faster model',
-  context: 'start a new session',
-};
 
 export interface Running {
   readonly service: Service;
@@ -32,29 +17,27 @@ export interface Running {
 export async function startService(): Promise<Running> {
   const store = await openBrowserStore('liveturn-sessions');
   const workspace = await openBrowserWorkspace('liveturn-workspace', sampleProject);
-  let chosen: { label: string; model: ProviderModels } | undefined;
-  /** Every key that the user has given, since a file may still hold an earlier one. */
-  const secrets: string[] = [];
+  const chosen = await ChosenModel.load();
 
   const roster = createRoster({
     store,
     workspace: 'browser',
     openPlace: () => ({ workspace }),
-    // A browser cannot run commands, nor see where a redirect leads.
-    welcome: demoWelcome({ missingTools: ['exec', 'fetch'], withCommands: true }),
-    secrets,
-    models: async () => chosen?.model.list() ?? [],
-    model(name) {
-      if (chosen) return chosen.model(name);
-      if (!name || name === 'demo') return demoModel();
-      throw new CommandError(
-        'unsupported',
-        `To use ${name}, choose a provider under Model. Or type /model default.`,
-      );
+    get welcome() {
+      if (chosen.about.choice) return undefined;
+      // A browser cannot run commands, nor see where a redirect leads.
+      return demoWelcome({ missingTools: ['exec', 'fetch'], withCommands: true });
+    },
+    secrets: chosen.secrets,
+    models: () => chosen.list(),
+    model: (name) => chosen.named(name),
+    beforeRun({ messages }) {
+      chosen.requireReadyFor(messages);
+      return [];
     },
   });
   const hub = createHub({ store, createEngine: roster.createEngine });
-  const about = (): About => ({ label: chosen?.label ?? 'Scripted demo', agents: roster.agents });
+  const about = (): About => ({ ...chosen.about, agents: roster.agents });
 
   const service: Service = {
     list: (query) => hub.list(query),
@@ -73,8 +56,7 @@ export async function startService(): Promise<Running> {
       });
     },
     async useModel(choice) {
-      chosen = choice && { label: choice.model, model: providerModels({ ...choice, cures }) };
-      if (choice?.apiKey) secrets.push(choice.apiKey);
+      await chosen.choose(choice);
       roster.refreshModels();
       return about();
     },
