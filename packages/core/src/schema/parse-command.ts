@@ -42,7 +42,7 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('answer'), askId: text, answer, page }),
   v.object({ type: v.picklist(['ask.claim', 'ask.release']), askId: text, by: text }),
   v.object({ type: v.literal('regenerate'), messageId: maybeText, page }),
-  v.object({ type: v.literal('resume') }),
+  v.object({ type: v.literal('resume'), page }),
   v.object({ type: v.literal('queue.hold'), promptId: text, held: v.boolean() }),
   v.object({ type: v.literal('queue.edit'), promptId: text, text, files: prompt.entries.files }),
   v.object({ type: v.picklist(['queue.remove', 'queue.steer']), promptId: text }),
