@@ -4,7 +4,7 @@ import axe from 'axe-core';
 import { expect } from 'chai';
 import { buildSync } from 'esbuild';
 import { launchBrowser } from '../support/browser.js';
-import { startDaemon } from '../support/daemon-process.js';
+import { modelFlags, startDaemon } from '../support/daemon-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { startModelServer } from '../support/model-server.js';
 import { until } from '../support/until.js';
@@ -175,6 +175,60 @@ describe('the workbench', { concurrency: 2 }, () => {
       await expectAccessible(page);
     });
   }
+
+  it('gives Escape to a note and then to the run, wherever the last click was', async (test) => {
+    const { page } = await open(test, 'in-process host');
+    await type(page, 'Write at length');
+    await sees(page, 'This goes on');
+    await type(page, '/help');
+    await page.getByText('List the commands').click();
+    await page.keyboard.press('Escape');
+    await page.getByText('List the commands').waitFor({ state: 'hidden' });
+    expect(await button(page, 'Stop').isVisible()).to.equal(true);
+    await page.getByRole('heading', { name: 'liveturn' }).click();
+    await page.keyboard.press('Escape');
+    await sees(page, '[interrupted]');
+
+    await type(page, `/rename ${'x'.repeat(600)}`);
+    await sees(page, 'at most 200 characters');
+    const scan = { name: 'scan.bmp', mimeType: 'image/bmp', buffer: Buffer.from('BM\0\0') };
+    await page.locator('input[type=file]').setInputFiles(scan);
+    await sees(page, 'cannot read this kind of file');
+  });
+
+  it('is truthful while the daemon is away, and finds an old pending patch after it', async (test) => {
+    const patch = '```diff\n--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+Hello\n```\n';
+    const model = await startModelServer({ text: patch }, { text: 'Working on it', hang: true });
+    let daemon = await startDaemon(modelFlags(model.baseUrl), {
+      env: { ANTHROPIC_API_KEY: 'test' },
+    });
+    const { page, context } = await openWorkbench(browser, daemon.address);
+    test.after(() => Promise.all([context.close(), daemon.stop(), model.close()]));
+    const list = page.getByRole('navigation');
+    await type(page, 'Old proposal');
+    await sees(list, 'Needs you');
+    await runEnds(page);
+    const client = daemon.connect();
+    for (let count = 0; count < 101; count++) await client.create({ title: `Newer ${count}` });
+    client.close();
+    await type(page, '/new');
+    await sees(page, 'What shall we work on?');
+    await type(page, 'Go');
+    await sees(page, 'Working on it');
+
+    await daemon.stop('SIGKILL');
+    await sees(page, 'Offline');
+    await page.keyboard.press('Escape');
+    await sees(page, 'Stopping…');
+    expect(await page.getByText('[interrupted]').count()).to.equal(0);
+    await button(list, 'Newer 100').click();
+    await sees(page, 'will show when the connection is back');
+
+    daemon = await daemon.again();
+    await page.reload();
+    await list.getByRole('button', { name: 'Old proposal Needs you' }).waitFor();
+    expect(await page.title()).to.match(/^\(!\)/);
+  });
 
   it('works on a phone, with a command, sub-agents and a plan', async (test) => {
     const { page, list } = await open(test, 'daemon', {
