@@ -44,10 +44,4 @@ describe('FenceTracker', () => {
     });
     fc.assert(property, { seed: 12, numRuns: 2000 });
   });
-
-  it('gives what it takes to close a fence for a reader of CommonMark', () => {
-    const tracker = new FenceTracker({ strict: true });
-    tracker.write('```markdown\n```js\n```\n> 1. ~~~~sh\n>    ls');
-    expect(tracker.open.prefix + tracker.open.fence).to.equal('>    ~~~~');
-  });
 });

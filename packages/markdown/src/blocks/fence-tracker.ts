@@ -4,7 +4,7 @@
  */
 import { endOfFence, fenceAfterText } from '../leniencies/fences.js';
 import { limits } from '../limits.js';
-import { endInCommonMark, fenceOpenedBy, type IndentedLine, type OpenFence } from './fences.js';
+import { fenceOpenedBy, type IndentedLine, type OpenFence } from './fences.js';
 
 /** A fence that a `FenceTracker` is inside. */
 export interface TrackedFence extends OpenFence {
@@ -25,12 +25,6 @@ export class FenceTracker {
   #line = '';
   #lineNumber = 0;
   #lineBefore = '';
-  readonly #isStrict: boolean;
-
-  /** With `strict`, it reads as CommonMark does, and so as other programs read what we write. */
-  constructor({ strict = false } = {}) {
-    this.#isStrict = strict;
-  }
 
   /** The fence that would be open if the text ended here. */
   get open(): TrackedFence | undefined {
@@ -42,7 +36,7 @@ export class FenceTracker {
       if (index > 0) {
         const wasOpen = this.#open;
         this.#open = this.#afterLine();
-        this.#lineBefore = wasOpen || this.#isStrict ? '' : this.#line.trimEnd();
+        this.#lineBefore = wasOpen ? '' : this.#line.trimEnd();
         this.#line = '';
         this.#lineNumber++;
       }
@@ -54,8 +48,7 @@ export class FenceTracker {
     const source = this.#line.replace(/^\ufeff|\r$/g, '');
     const open = this.#open ? { ...this.#open } : this.#openedAfterText(source);
     const inside = open && withoutPrefix(source, open.prefix);
-    const endOf = this.#isStrict ? endInCommonMark : endOfFence;
-    if (inside) return endOf(open, inside) ? undefined : open;
+    if (inside) return endOfFence(open, inside) ? undefined : open;
 
     const [markers = ''] = containerMarkers.exec(source) ?? [];
     const opened = fenceOpenedBy({ indent: 0, text: source.slice(markers.length) });
