@@ -70,7 +70,7 @@ export async function daemonBackend(origin = location.origin): Promise<Backend> 
   // Out of the address bar, so that it reaches no history, bookmark or shared screen.
   if (given !== null) history.replaceState(null, '', address.pathname);
   const token = given ?? String(load('localStorage', 'token') ?? '');
-  const client = connectDaemon(origin, { token });
+  const client = connectDaemon(origin, { token, references: true });
   const { sandbox, ...about } = await client.request<
     Pick<Backend, 'label' | 'agents'> & { sandbox?: number | string }
   >('GET', 'agents');

@@ -14,13 +14,24 @@ export function recall(area: Area, key: string): unknown {
   }
 }
 
-/** Storing undefined removes the key. */
-export function remember(area: Area, key: string, value: unknown): void {
+/** Storing undefined removes the key. Returns whether the browser took it. */
+export function remember(area: Area, key: string, value: unknown): boolean {
   try {
     // First, so that a value that does not fit leaves no older one in its place.
     window[area].removeItem(prefix + key);
     if (value !== undefined) window[area].setItem(prefix + key, JSON.stringify(value));
+    return true;
   } catch {
-    // See above.
+    return false;
+  }
+}
+
+/** The keys that begin with this text. */
+export function keysFrom(area: Area, start: string): string[] {
+  try {
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(prefix + start));
+    return keys.map((key) => key.slice(prefix.length));
+  } catch {
+    return [];
   }
 }

@@ -72,3 +72,4 @@ export {
 export type { Strings } from './i18n/english.js';
 export { registerStrings } from './i18n/register-strings.js';
 export { applyTheme, type Theme } from './theme/json-theme.js';
+export { keepUnsent, type KeepUnsentOptions } from './keep-unsent.js';

@@ -6,6 +6,7 @@ import {
   isDelta,
   parseReference,
   type AgentEvent,
+  type Command,
   type Conversation,
   type EventOf,
   type JournalFiles,
@@ -142,9 +143,9 @@ export class SessionFiles implements JournalFiles {
     };
   }
 
-  /** A prompt may refer only to what its session holds, as the edit of a message does. */
-  checkPrompt(prompt: Prompt, conversation: Conversation): void {
-    const given = referencesIn(prompt);
+  /** A command may refer only to what its session holds, as the edit of a message does. */
+  check(command: Command, conversation: Conversation): void {
+    const given = referencesIn(command);
     const held = new Set(given.length > 0 ? referencesIn(conversation) : []);
     if (given.some((reference) => !held.has(reference)))
       throw new CommandError(
@@ -176,7 +177,7 @@ export class SessionFiles implements JournalFiles {
       ...event,
       ...(output !== call.output && { output }),
       ...(liveOutput !== given.liveOutput && { liveOutput }),
-      ...{ stored },
+      stored,
     };
   }
 

@@ -157,8 +157,7 @@ export class OpenSession {
   }
 
   async #run(command: Command, userId: string | undefined): Promise<void> {
-    if (command.type === 'send')
-      this.#setting.files?.checkPrompt(command.prompt, this.engine.conversation);
+    this.#setting.files?.check(command, this.engine.conversation);
     const { users = [] } = this.engine.conversation.info;
     if (userId !== undefined && !users.includes(userId) && !saysNothing.test(command.type)) {
       this.engine.publish({ type: 'session.updated', info: { users: [...users, userId].sort() } });

@@ -7,7 +7,6 @@ import {
   type Message,
   type SessionSummary,
   type StampedEvent,
-  type ToolPart,
 } from '#core';
 import { foldForSearch, type SessionWrite } from './store.js';
 import type { WriteSource, Writer } from './writer.js';
@@ -31,11 +30,7 @@ interface Owner {
 function withoutStoredOutput(events: readonly StampedEvent[]): StampedEvent[] {
   const stored = new Set<string>();
   const isNeeded = (event: StampedEvent): boolean => {
-    if (
-      event.type === 'tool.end' &&
-      (event as Partial<Pick<ToolPart, 'stored'>>).stored?.liveOutput
-    )
-      stored.add(event.callId);
+    if (event.type === 'tool.end' && event.stored?.liveOutput) stored.add(event.callId);
     // An earlier call may have had the same id.
     if (event.type === 'tool.start') stored.delete(event.callId);
     return event.type !== 'tool.output' || !stored.has(event.callId) || !!event.native;

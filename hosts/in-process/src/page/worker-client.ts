@@ -72,7 +72,7 @@ export class WorkerClient {
     void navigator.locks.request(name, async () => {
       // Each worker in turn is asked to serve it.
       const asking = this.#connection.state.subscribe(() =>
-        this.#post(createId(), 'serve', [sessionId, name]),
+        this.#post(createId(), 'serve', [sessionId, name, { references: true }]),
       );
       await firstValueFrom(host.status.pipe(filter(({ connection }) => connection === 'closed')));
       asking.unsubscribe();

@@ -45,9 +45,9 @@ export async function startService(): Promise<Running> {
     read: (id) => hub.read(id),
     remove: (id) => hub.remove(id),
     memory: roster.memory,
-    async serve(sessionId, name) {
+    async serve(sessionId, name, options) {
       const channel = new BroadcastChannel(name);
-      const host = hub.open(sessionId);
+      const host = hub.open(sessionId, undefined, undefined, options);
       serveHost(host, channel);
       // A lock is the one thing that tells of a tab that has gone without a word.
       void navigator.locks.request(name, () => {

@@ -1,6 +1,6 @@
 import { createSession, type LiveSession, type SessionDirectory } from '#core';
+import { keepUnsent } from '#elements';
 import { offerTipCard } from '../views/tip-card.js';
-import { keepUnsent } from './unsent.js';
 
 /** What a command has to say. It shows above the composer, and is no part of the conversation. */
 export interface Note {
@@ -30,7 +30,15 @@ export class Pane {
       if (info !== shown) onChange();
       shown = info;
     });
-    this.#cleanUps = [stopWatching, keepUnsent(this.session), offerTipCard(this.session)];
+    const onLost = (body: string): void => {
+      const title = 'This message was not sent, because the browser did not keep all of it.';
+      this.show({ title, body, isError: true });
+    };
+    this.#cleanUps = [
+      stopWatching,
+      keepUnsent(this.session, { onLost }),
+      offerTipCard(this.session),
+    ];
   }
 
   get isEmpty(): boolean {

@@ -21,12 +21,3 @@ export function save(area: Area, key: string, value: unknown): void {
     // See above.
   }
 }
-
-export function keysFrom(area: Area, start: string): string[] {
-  try {
-    const keys = Object.keys(window[area]).filter((key) => key.startsWith(prefix + start));
-    return keys.map((key) => key.slice(prefix.length));
-  } catch {
-    return [];
-  }
-}

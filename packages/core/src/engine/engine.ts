@@ -229,6 +229,7 @@ class TurnEngine implements Engine {
   #changeQueued(promptId: string, changes: Partial<Prompt>): void {
     const prompt = defined({ ...this.#queued(promptId), ...changes });
     checkPrompt(prompt);
+    if (changes.files) checkQueue(put(this.conversation.queue, prompt));
     this.publish({ type: 'queue.put', prompt });
   }
 

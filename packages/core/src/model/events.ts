@@ -20,6 +20,7 @@ import type {
   Source,
   TextKind,
   ToolDetails,
+  ToolPart,
 } from './parts.js';
 import type { Patch } from './patches.js';
 
@@ -70,7 +71,12 @@ export type ToolEvent = { callId: string } & (
   /** The input is complete. Without `input`, the fragments are read as JSON. */
   | { type: 'tool.ready'; input?: unknown }
   /** Changes details, or shows a preliminary output. */
-  | ({ type: 'tool.update'; input?: unknown; output?: unknown } & Partial<ToolDetails>)
+  | ({
+      type: 'tool.update';
+      input?: unknown;
+      output?: unknown;
+      stored?: ToolPart['stored'];
+    } & Partial<ToolDetails>)
   | { type: 'tool.output'; delta: string }
   /** Without a `state`, the call failed if there is an `error` and is done otherwise. */
   | {
@@ -78,6 +84,9 @@ export type ToolEvent = { callId: string } & (
       state?: 'done' | 'failed' | 'denied' | 'interrupted';
       output?: unknown;
       error?: string;
+      /** A hub adds these two when it keeps the result apart. See `ToolPart`. */
+      stored?: ToolPart['stored'];
+      liveOutput?: string;
     }
 );
 

@@ -109,8 +109,7 @@ function progress(tool: ToolPart, event: ProgressEvent): ToolPart {
       if (!isOpenTool(tool)) return tool;
       return { ...tool, liveOutput: appendOutput(tool.liveOutput ?? '', event.delta) };
     case 'tool.end': {
-      const { output, error, liveOutput, stored, time } = event as typeof event &
-        Pick<ToolPart, 'liveOutput' | 'stored'>;
+      const { output, error, liveOutput, stored, time } = event;
       const state = event.state ?? (error === undefined ? 'done' : 'failed');
       const closed = closeTool(tool, tool.state === 'denied' ? 'denied' : state, time);
       return { ...closed, ...defined({ output, error, ...(stored && { liveOutput, stored }) }) };

@@ -3,6 +3,7 @@ import type { Attachment, NoticePart, PlanPart, SourcePart } from '#core';
 import { icon, paths } from '../controls/icons.js';
 import { offerLink } from '../events.js';
 import type { StringsController } from '../i18n/strings-controller.js';
+import { loadLate } from '../load-late.js';
 import { webAddress } from '../web-address.js';
 
 const planLooks = {
@@ -109,6 +110,12 @@ export function renderSources(sources: readonly SourcePart[], strings: StringsCo
  */
 export function renderFile(file: Attachment, strings: StringsController, isUsers = false): unknown {
   const { url, mediaType } = file;
+  if (url.startsWith('stored:')) {
+    return html`<lt-stored-file
+      .file=${file}
+      ${loadLate(() => import('../stored/define.js'))}
+    ></lt-stored-file>`;
+  }
   const isImage = /^image\//i.test(mediaType);
   const isEmbedded = /^(data|blob):/i.test(url);
   const address = isEmbedded ? undefined : webAddress(url);

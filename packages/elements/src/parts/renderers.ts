@@ -69,6 +69,14 @@ export function hostOf(node: Node): Element | undefined {
     : undefined;
 }
 
+/** The session that an element around this node was given. A transcript may have one that no context provides. */
+export function ownSessionOf(node: Node): Session | undefined {
+  for (let host = hostOf(node); host; host = hostOf(host)) {
+    if ('session' in host && host.session) return host.session as Session;
+  }
+  return undefined;
+}
+
 /**
  * Makes a child of the outermost element of the kit, and a slot in each element between that
  * passes it down to `slot`. Returns all that it added, with the container last.

@@ -61,13 +61,14 @@ export function connectDaemon(
 export function daemonHost(
   address: string | URL,
   options: DaemonClientOptions & { readonly sessionId?: string } = {},
-): Host {
+): Host & { readonly sessionId: string } {
   const parsed = parseAddress(address, options.token);
   const client = new Client(parsed, options);
   const id = options.sessionId ?? parsed.sessionId ?? rememberedSession(parsed.http.href);
   const host = client.open(id, { create: true });
   return {
     ...host,
+    sessionId: id,
     close() {
       host.close();
       client.close();

@@ -18,6 +18,9 @@ const longestFrameBytes = 64 * 1024;
 /** The daemon's limit on a frame or a body, less room for the envelope. */
 const longestCommandBytes = 32 * 1024 * 1024 - 1024;
 
+/** An upload that is quicker than this shows no progress, which would only flash. */
+const unnoticedMs = 300;
+
 /** These shape the next request, so they keep their order. No other command waits for an upload. */
 const ordered =
   /^(send|regenerate|state\.set|session\.update|setting\.choose|branch\.select|queue\.resume)$/;
@@ -141,7 +144,14 @@ export class CommandSender {
     const { address, connection, sessionId, send, afterFrames, ensureSession, onUpload } =
       this.#setting;
     const prompt = command.type === 'send' ? command.prompt : undefined;
-    const onProgress = (share: number): void => prompt && onUpload({ promptId: prompt.id, share });
+    const showsFrom = performance.now() + unnoticedMs;
+    let share = 0;
+    const show = (): void => prompt && onUpload({ promptId: prompt.id, share });
+    const onProgress = (done: number): void => {
+      share = done;
+      if (performance.now() >= showsFrom) show();
+    };
+    const noticing = setTimeout(() => connection.isOnline && show(), unnoticedMs);
     let attempt: AbortController | undefined;
     let answer: Acknowledgement | undefined;
 
@@ -175,6 +185,7 @@ export class CommandSender {
       throw error;
     } finally {
       attempt?.abort();
+      clearTimeout(noticing);
       if (prompt) onUpload(undefined);
     }
   }

@@ -44,12 +44,17 @@ interface Place {
 /** These last as long as the page, so that a run outlives a route that does not show the chat. */
 const inBrowser = new Map<string, SessionDirectory>();
 
+/** What a directory that the chat made for itself does with each session that is opened. */
+const onOpen = new WeakMap<SessionDirectory, (session: Session, chat: AgentChat) => void>();
+
 /** The directory that `history` stands for, and what to do when the chat is finished with it. */
 export async function directoryFor(source: HistorySource): Promise<[SessionDirectory, () => void]> {
   const { address = '', name, directory } = source;
   if (directory) return [directory, () => undefined];
   if (/^wss?:/i.test(address)) {
-    const client = (await import('#transports/daemon/client.js')).connectDaemon(address);
+    const { daemonDirectory, keepUnsentOf } = await import('./daemon-source.js');
+    const client = daemonDirectory(address);
+    onOpen.set(client, (session, chat) => keepUnsentOf(session, session.id, chat));
     return [client, () => client.close()];
   }
   const [{ createDirectory }, { browserArchive }] = await Promise.all([
@@ -228,6 +233,7 @@ export class ChatHistory {
     known?.close();
     const session = createSession({ id, host: this.#directory.open(id), tools: this.#host.tools });
     this.#sessions.set(id, session);
+    onOpen.get(this.#directory)?.(session, this.#host);
     session.subscribe(({ conversation, unsent }) => {
       const isUsed = conversation.messages.length + unsent.length > 0;
       if (isUsed && id === this.#blank) this.#setBlank(undefined);

@@ -94,12 +94,11 @@ export class SourceController implements ReactiveController {
           (session) => (host.session = this.#own = session),
         );
       } else {
-        const daemon = isSocket(address) && (await import('#transports/daemon/client.js'));
+        const daemon = isSocket(address) && (await import('./daemon-source.js'));
         if (source !== this.#source) return;
-        host.session = this.#own = createSession({
-          tools: host.tools,
-          ...(daemon ? { host: daemon.daemonHost(address) } : { runner: httpRunner(address) }),
-        });
+        host.session = this.#own = daemon
+          ? daemon.daemonSession(address, host)
+          : createSession({ tools: host.tools, runner: httpRunner(address) });
       }
     } catch (error) {
       // What follows the path may hold a secret.

@@ -14,7 +14,7 @@ const isChoice = (control: Control): control is HTMLInputElement =>
 
 export function keepEntries(sessionId: string, ask: FormAsk, controls: readonly Control[]): void {
   const values = controls.map((control) => (isChoice(control) ? control.checked : control.value));
-  remember('sessionStorage', keyOf(sessionId), [identityOf(ask), ...values]);
+  void remember('sessionStorage', keyOf(sessionId), [identityOf(ask), ...values]);
 }
 
 export function restoreEntries(
@@ -31,4 +31,4 @@ export function restoreEntries(
 }
 
 export const forgetEntries = (sessionId: string): void =>
-  remember('sessionStorage', keyOf(sessionId), undefined);
+  void remember('sessionStorage', keyOf(sessionId), undefined);

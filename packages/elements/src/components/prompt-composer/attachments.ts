@@ -55,6 +55,16 @@ function isAccepted({ name, type }: File, accept: string): boolean {
   return patterns?.some(matches) ?? true;
 }
 
+async function embedFile(file: File, mediaType = file.type || 'text/plain'): Promise<Attachment> {
+  const url = await new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file.slice(0, file.size, mediaType));
+  });
+  return { url, mediaType, name: file.name };
+}
+
 /** The files that will go with the next prompt. Each is embedded, unless the host has an `upload`. */
 export class Attachments {
   readonly #host: Host;
@@ -189,12 +199,13 @@ export class Attachments {
       this.#remove(entry);
     };
     try {
-      const { faultIn, embedFile } = await import('./read-file.js');
-      const fault = await faultIn(file, fileTypes, maxBytes);
+      // Offline the checks may not load, and the file then goes with the type that it has.
+      const checks = await import('./read-file.js').catch(() => undefined);
+      const fault = await checks?.faultIn(file, fileTypes, maxBytes);
       if (!this.#entries.includes(entry)) return;
       if (fault) refuse(fault);
       else if (upload) await this.#upload(file, entry, upload);
-      else entry.attachment = await embedFile(file);
+      else entry.attachment = await embedFile(file, await checks?.mediaTypeOf(file));
     } catch {
       refuse('fileUnreadable');
     }

@@ -1,5 +1,5 @@
-// Makes an attachment of a file that the user has chosen, and finds out whether the host could
-// read it. This loads with the first file.
+// Finds out what a file that the user has chosen is, and whether the host could read it.
+// This loads with the first file.
 import { textOfFile, type Attachment } from '#core';
 import type { Upload } from './attachments.js';
 
@@ -10,7 +10,7 @@ const bytesOf = async (file: File, count: number): Promise<Uint8Array> =>
   new Uint8Array(await file.slice(0, count).arrayBuffer());
 
 /** Systems give source files no type or a wrong one: `.ts` is called a video. */
-async function mediaTypeOf(file: File): Promise<string> {
+export async function mediaTypeOf(file: File): Promise<string> {
   if (isMedia(file) || /^text\/|^application\/json$/.test(file.type)) return file.type;
   const isText = textOfFile(await bytesOf(file, 4096), { isPartial: true }) !== undefined;
   return isText ? 'text/plain' : file.type || 'application/octet-stream';
@@ -39,17 +39,6 @@ export async function faultIn(
     return takes('text/plain') || takes(file.type) ? undefined : 'fileKindUnreadable';
   if (isMeantAsText(file, bytes) && (takes('text/plain') || takes(file.type))) return 'fileNotUtf8';
   return takes(file.type) ? undefined : 'fileKindUnreadable';
-}
-
-export async function embedFile(file: File): Promise<Attachment> {
-  const mediaType = await mediaTypeOf(file);
-  const url = await new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file.slice(0, file.size, mediaType));
-  });
-  return { url, mediaType, name: file.name };
 }
 
 /** An address that is only a path would mean nothing to a server or a model. */

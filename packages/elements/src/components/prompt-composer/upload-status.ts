@@ -17,6 +17,16 @@ const uploadStyles = css`
     border-color: color-mix(in srgb, ${token.danger} 45%, transparent);
   }
 
+  .attachments.sending {
+    justify-content: end;
+    padding: 0 0 8px;
+  }
+
+  .sending li {
+    min-block-size: 28px;
+    padding-inline-end: 8px;
+  }
+
   lt-upload > span {
     color: ${token.textFaint};
     font-variant-numeric: tabular-nums;
@@ -51,7 +61,7 @@ const uploadStyles = css`
   }
 `;
 
-/** How far an upload has come, or its Retry. It is drawn in the file's chip in the composer. */
+/** How far an upload has come, or its Retry. It is drawn in a file's chip, in or above the composer. */
 export class UploadStatus extends InnerElement {
   static override styles = uploadStyles;
 

@@ -8,6 +8,7 @@ import { icon, paths } from '../../controls/icons.js';
 import { renderEditor, textFieldStyles, type Edit } from '../../controls/text-field.js';
 import { chatStrings } from '../../i18n/chat.js';
 import { StringsController, type StringKey } from '../../i18n/strings-controller.js';
+import { loadLate } from '../../load-late.js';
 import { baseStyles } from '../../theme/base.styles.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import { CommandEvent, ReturnEvent } from '../../events.js';
@@ -40,14 +41,13 @@ export class PromptQueue extends LitElement {
 
   readonly #strings = new StringsController(this, chatStrings);
   readonly #chat = new SessionController(this, {
-    watch: ({ conversation: { queue, queuePaused, run }, unsent, capabilities, connection }) => [
-      connection,
-      queue,
-      queuePaused,
-      run,
+    watch: ({
+      conversation: { queue, queuePaused, run },
       unsent,
       capabilities,
-    ],
+      connection,
+      upload,
+    }) => [upload, connection, queue, queuePaused, run, unsent, capabilities],
   });
 
   get #queue(): readonly Prompt[] {
@@ -75,9 +75,27 @@ export class PromptQueue extends LitElement {
     const onTheirWay = isWaiting ? unsent.filter(({ error }) => error === undefined) : [];
     return html`
       ${unsent.filter(({ error }) => error !== undefined).map((u) => this.#renderRefused(u))}
-      ${this.#renderQueue(onTheirWay.map(({ prompt }) => prompt))}
+      ${this.#renderQueue(onTheirWay.map(({ prompt }) => prompt))} ${this.#renderUpload()}
       ${refusal && isWaiting ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}
     `;
+  }
+
+  /** How far a large prompt has come. */
+  #renderUpload(): unknown {
+    const { upload, unsent, connection } = this.#chat.state ?? {};
+    const prompt = unsent?.find(({ prompt }) => prompt.id === upload?.promptId)?.prompt;
+    if (!prompt || connection !== 'online') return nothing;
+    const name = summaryOf(prompt.files?.length ? { ...prompt, text: '' } : prompt);
+    return html`<ul class="attachments sending">
+      <li>
+        ${icon(paths.file)}<bdi class="ellipsis">${name}</bdi>
+        <lt-upload
+          .name=${name}
+          .progress=${upload?.share}
+          ${loadLate(() => import('../prompt-composer/upload-status.define.js'))}
+        ></lt-upload>
+      </li>
+    </ul>`;
   }
 
   #renderQueue(onTheirWay: readonly Prompt[]): unknown {

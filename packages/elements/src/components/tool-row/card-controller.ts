@@ -9,8 +9,8 @@ import { claimed } from '../../controllers/session-controller.js';
 import { takeAsk } from '../../controllers/taken-asks.js';
 import { AnswerEvent } from '../../events.js';
 import {
-  hostOf,
   mountRenderer,
+  ownSessionOf,
   rendererFor,
   type Renderer,
   type Renderers,
@@ -18,6 +18,7 @@ import {
 } from '../../parts/renderers.js';
 import { isUnderway, type ToolCall } from './describe.js';
 import type { PartialInput } from './partial-input.js';
+import { WholeCall } from './whole-call.js';
 
 type Row = ReactiveElement & { tool?: ToolCall; renderers?: Renderers };
 
@@ -28,6 +29,7 @@ function fitted(ask: Ask, answer: Answer): Answer {
 }
 
 export class CardController implements ReactiveController {
+  readonly whole: WholeCall;
   /** Why the host refused the card's last answer. */
   #refusal: string | undefined;
   readonly #row: Row;
@@ -47,9 +49,11 @@ export class CardController implements ReactiveController {
   #saysFailed = false;
   #partial: PartialInput | 'loading' | undefined;
   #streaming: ToolCall | undefined;
+  #shown: ToolCall | undefined;
 
   constructor(row: Row) {
     this.#row = row;
+    this.whole = new WholeCall(row);
     this.#around = new ContextConsumer(row, { context: sessionContext, subscribe: true });
     row.addController(this);
   }
@@ -69,10 +73,17 @@ export class CardController implements ReactiveController {
     return this.#ask?.kind === 'form' || !!this.#taken;
   }
 
-  /** The slot for the renderer's view, unless there is none to show. */
-  render(tool: ToolCall): unknown {
-    if (!this.#mounted || this.#threwOn) return undefined;
-    const call = this.#withInputSoFar(tool);
+  /** The slot for the renderer's view, if there is one, and what fetches a large result for it or an open row. */
+  render(tool: ToolCall, isOpen = false): unknown {
+    const hasView = !!this.#mounted && !this.#threwOn;
+    return [this.#renderView(tool), this.whole.render(tool, isOpen || hasView)];
+  }
+
+  #renderView(tool: ToolCall): unknown {
+    // A renderer is never given an excerpt. Until the rest has come, it keeps the call that it had.
+    const shown = (this.#shown = this.whole.onlyWhole(tool) ?? this.#shown);
+    if (!this.#mounted || this.#threwOn || !shown) return undefined;
+    const call = this.#withInputSoFar(shown);
     const onFailure = (): void => {
       this.#threwOn = call;
       this.#row.requestUpdate();
@@ -104,12 +115,8 @@ export class CardController implements ReactiveController {
     takeAsk(this, undefined);
   }
 
-  /** A transcript may have a session of its own, which no context provides. */
   get #session(): Session | undefined {
-    for (let host = hostOf(this.#row); host; host = hostOf(host)) {
-      if ('session' in host && host.session) return host.session as Session;
-    }
-    return this.#around.value;
+    return ownSessionOf(this.#row) ?? this.#around.value;
   }
 
   get #taken(): Ask | undefined {

@@ -102,7 +102,8 @@ export class ToolRow extends LitElement {
   }
 
   protected override render(): unknown {
-    const { tool, open } = this;
+    const { open } = this;
+    const tool = this.tool && this.#card.whole.of(this.tool);
     if (!tool) return nothing;
     const { isShown, replacesRow } = this.#card;
     const isReplaced = replacesRow && !this.verbose;
@@ -110,7 +111,7 @@ export class ToolRow extends LitElement {
       ${isReplaced ? nothing : this.#renderLine(tool)}
       <div class="beneath ${isReplaced ? 'alone' : ''}">
         ${(open && !isReplaced) || !isShown ? this.#renderBox(tool) : nothing}
-        ${this.#card.render(tool)} ${isShown ? nothing : this.#renderDiffs(tool)}
+        ${this.#card.render(tool, open)} ${isShown ? nothing : this.#renderDiffs(tool)}
         ${this.#renderSubAgent(tool)}
       </div>
       ${open || isReplaced || isUnderway(tool.state) ? nothing : this.#renderFindable(tool)}
