@@ -255,7 +255,7 @@ class LocalHub implements Hub {
     const check = async (): Promise<void> => {
       const before = entry.session?.engine.conversation;
       // Memory is the only copy of whatever the store has not taken.
-      const isStored = await this.#writer.flush().then(
+      const isStored = await entry.session?.engine.recorded().then(
         () => true,
         () => false,
       );

@@ -83,7 +83,7 @@ export class SessionJournal implements Journal, WriteSource {
   }
 
   async flush(): Promise<void> {
-    await this.#writer.flush();
+    await this.#writer.flush(this);
     if (this.#isRefused) throw new CommandError('closed', 'the session has moved or is gone.');
   }
 

@@ -10,15 +10,22 @@ export interface WriteSource {
 }
 
 const batchMs = 200;
+/** Sessions that fall due within this time of each other share a write. */
+const sliceMs = 40;
 const retryMs = 1000;
 const patienceMs = 5000;
 
-/** Stores behind the streams: one write at a time for all sessions, kept until it succeeds. */
+/**
+ * Stores behind the streams: one write at a time, kept until it succeeds. A write takes only the
+ * sessions that are due or waited for, since one for all of them would stall every stream.
+ */
 export class Writer {
   /** Why nothing is being saved, while that is so. */
   readonly problem = new BehaviorSubject<string | undefined>(undefined);
   readonly #store: Pick<Store, 'write'>;
-  readonly #dirty = new Set<WriteSource>();
+  /** When each is due, earliest first. */
+  readonly #dirty = new Map<WriteSource, number>();
+  readonly #awaited = new Set<WriteSource>();
   #unwritten: [WriteSource, SessionWrite][] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
   #current: Promise<unknown> = Promise.resolve();
@@ -30,17 +37,15 @@ export class Writer {
   }
 
   schedule(source: WriteSource): void {
-    this.#dirty.add(source);
-    this.#flushAfter(batchMs);
+    if (this.#dirty.has(source)) return;
+    this.#dirty.set(source, performance.now() + batchMs);
+    this.#writeAfter(batchMs);
   }
 
-  /** Callers that arrive during a write share the one after it. */
-  flush(): Promise<void> {
-    if (!this.#next) {
-      this.#next = this.#current.then(() => this.#write());
-      this.#current = this.#next.catch(() => undefined);
-    }
-    return this.#next;
+  /** Resolves once all that this source has scheduled is stored, or else all that any has. */
+  flush(source?: WriteSource): Promise<void> {
+    for (const awaited of source ? [source] : this.#dirty.keys()) this.#awaited.add(awaited);
+    return this.#nextWrite();
   }
 
   async close(): Promise<void> {
@@ -48,18 +53,43 @@ export class Writer {
     await this.flush();
   }
 
-  #flushAfter(ms: number): void {
+  /** Callers that arrive during a write share the one after it. */
+  #nextWrite(): Promise<void> {
+    if (!this.#next) {
+      this.#next = this.#current.then(() => this.#write());
+      this.#current = this.#next.catch(() => undefined);
+    }
+    return this.#next;
+  }
+
+  #writeAfter(ms: number): void {
     if (this.#isClosed) return;
     // A failure here has nobody waiting on it. It is reported through `problem`.
-    this.#timer ??= setTimeout(() => this.flush().catch(() => undefined), ms);
+    this.#timer ??= setTimeout(() => this.#nextWrite().catch(() => undefined), ms);
+  }
+
+  #cancelTimer(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #takeWrites(): void {
+    this.#cancelTimer();
+    const now = performance.now();
+    for (const [source, dueAt] of this.#dirty) {
+      if (dueAt < now + sliceMs || this.#awaited.has(source)) {
+        this.#dirty.delete(source);
+        this.#unwritten.push([source, source.takeWrite()]);
+      } else {
+        this.#writeAfter(dueAt - now);
+      }
+    }
+    this.#awaited.clear();
   }
 
   async #write(): Promise<void> {
     this.#next = undefined;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    for (const source of this.#dirty) this.#unwritten.push([source, source.takeWrite()]);
-    this.#dirty.clear();
+    this.#takeWrites();
     const batch = this.#unwritten;
     if (batch.length === 0) return;
     const late = `Not saved yet: the store has not answered for ${patienceMs / 1000} s.`;
@@ -72,7 +102,8 @@ export class Writer {
     } catch (error) {
       const problem = `Not saved yet, and still trying: ${describeError(error).message}`;
       if (problem !== this.problem.value) this.problem.next(problem);
-      this.#flushAfter(retryMs);
+      this.#cancelTimer();
+      this.#writeAfter(retryMs);
       throw error;
     } finally {
       clearTimeout(patience);
