@@ -2,6 +2,7 @@
 // after five minutes without headers, which a local model with a long prompt can exceed.
 import type * as Undici from 'undici';
 import { describeError } from '#core';
+import { directBody } from './direct-body.js';
 import { connectionProblem } from '#agent';
 
 const proxyError = (message: string): Error => Object.assign(new Error(message), { code: 'proxy' });
@@ -58,9 +59,14 @@ export function proxyFetch(
       bodyTimeout: 0,
     });
     try {
-      const response = await fetch(url, { ...(init as Undici.RequestInit), dispatcher });
+      const direct = directBody();
+      const response = await fetch(url, {
+        ...(init as Undici.RequestInit),
+        dispatcher: dispatcher.compose(direct.interceptor),
+      });
       // The package's `Response` is not the global class.
       const { body, status, statusText, headers } = response;
+      direct.offer(body as ReadableStream | null);
       return new Response(body as ReadableStream | null, {
         status,
         statusText,

@@ -7,13 +7,22 @@ import type { Head } from '../framing/body-reader.js';
  */
 export type Body = Response | ObservableInput<unknown> | string | object | null;
 
+/** The daemon's `fetch` gives one that can hand over its later chunks without a promise for each. */
+interface Stream extends ReadableStream<unknown> {
+  readDirectly?(bytesRead: number, onChunk: (chunk: Uint8Array) => void): void;
+}
+
 /** RxJS would only release the reader, which leaves the request running. */
-function readStream(stream: ReadableStream<unknown>): Observable<unknown> {
+function readStream(stream: Stream): Observable<unknown> {
   return new Observable((subscriber) => {
     const reader = stream.getReader();
     const pump = async (): Promise<void> => {
+      let bytesRead = 0;
       for (let next = await reader.read(); !next.done; next = await reader.read()) {
         subscriber.next(next.value);
+        stream.readDirectly?.((bytesRead += (next.value as Uint8Array).length), (chunk) =>
+          subscriber.next(chunk),
+        );
       }
       subscriber.complete();
     };
