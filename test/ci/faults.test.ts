@@ -65,7 +65,13 @@ async function setUp(test, onRedis: boolean, gapMs: number) {
       !session.state.unsent.length && !now().run && !now().queue.length;
     const agree = (tab) =>
       JSON.stringify(tab.now().cursor) === JSON.stringify(tabs[tab.index ^ 1].now().cursor);
-    await until(() => tabs.every((tab) => isQuiet(tab) && agree(tab)), 'all runs to end', 120_000);
+    const isOver = (tab) => {
+      // A kill pauses the queue, and leaves it to the user to send what was waiting.
+      if (tab.now().queuePaused)
+        void tab.session.dispatch({ type: 'queue.resume' }).catch(() => {});
+      return isQuiet(tab) && agree(tab);
+    };
+    await until(() => tabs.map(isOver).every(Boolean), 'all runs to end', 120_000);
     const seen = tabs.map(({ now }) => now());
     await Promise.all(daemons.map((daemon) => daemon.stop()));
     daemons[0] = await daemons[0].again();
@@ -131,6 +137,7 @@ for (const onRedis of [false, true]) {
         const roll = dice(2);
         const kills = isFull ? 50 : 4;
         for (let kill = 0; kill < kills; kill++) {
+          for (const { session } of tabs) await session.dispatch({ type: 'queue.resume' });
           await Promise.all(
             tabs.filter(({ now }) => now().queue.length < 2).map(({ send }) => send()),
           );

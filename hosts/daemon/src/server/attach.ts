@@ -31,6 +31,17 @@ export function attachDaemon<User>(server: Server, options: DaemonOptions<User>)
   return attachWithRoutes(server, options, {});
 }
 
+/** Lines are logged from within sessions and requests, which a failing logger must not end. */
+const harmless =
+  (log: Logger): Logger =>
+  (...line) => {
+    try {
+      log(...line);
+    } catch {
+      logToStderr(...line);
+    }
+  };
+
 function logRuns(factory: EngineFactory, log: Logger): EngineFactory {
   return async (session) => {
     const engine = await factory(session);
@@ -53,7 +64,8 @@ export async function attachWithRoutes<User>(
   options: DaemonOptions<User>,
   routes: Routes,
 ): Promise<Daemon> {
-  const { store, log = logToStderr } = options;
+  const { store } = options;
+  const log = harmless(options.log ?? logToStderr);
   if (!options.token && !options.authenticate) {
     throw new TypeError('The daemon needs a "token" or an "authenticate" function.');
   }

@@ -131,8 +131,21 @@ describe('a refusal', () => {
   });
 });
 
-describe('an error in one subscription', () => {
-  it('ends that one with its cause, and leaves the socket and the process going', async (test) => {
+describe('an error in one session', () => {
+  it('fails that run alone if the runner’s event cannot be read, or the logger throws', async (test) => {
+    const log = (_, event) => {
+      if (event === 'run.ended') throw new Error('The log is full.');
+    };
+    const { join, run } = await embedDaemon(test, { store: memoryStore(), log });
+    const { session, now } = await join();
+    await session.send('One');
+    const broken = Object.defineProperty(say(''), 'delta', { get: () => JSON.parse('{') });
+    (await run(0)).output.next(broken);
+    expect((await until(() => now().messages[1])).outcome).to.equal('failed');
+    expect(await session.send('Two')).to.equal(true);
+  });
+
+  it('ends that subscription with its cause, and leaves the socket and the process going', async (test) => {
     // Such a value stands for any event that cannot be written, such as one too long for a string.
     const info = { state: 1n };
     const { rawSocket } = await embedDaemon(test, {

@@ -94,7 +94,14 @@ export class ActiveRun {
     const output = defer(() => this.#setting.runner(this.#liveRequest(), this.#context()));
     this.#subscription.add(
       output.subscribe({
-        next: (event) => this.#receive(event),
+        next: (event) => {
+          try {
+            this.#receive(event);
+          } catch (error) {
+            // Left to RxJS, it would be thrown at the whole process.
+            fail(error);
+          }
+        },
         error: fail,
         complete: () => this.#finish(),
       }),
