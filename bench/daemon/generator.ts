@@ -34,6 +34,8 @@ setInterval(() => {
 
 // The prompt is a name and the number of deltas wanted.
 const server = createServer(async (request, response) => {
+  // The daemon also asks for a list of models, and does without one.
+  if (request.method !== 'POST') return void response.writeHead(404).end();
   const { messages } = (await json(request)) as { messages: { content: string }[] };
   const [name = '', length] = messages.at(-1)?.content.split(' ') ?? [];
   const stream = { response, length: Number(length), sent: 0, due: now() + Math.random() * gapMs };

@@ -33,7 +33,8 @@ export class Listener {
         this.onDelta?.(now() - Number(due));
       }
     });
-    socket.send(JSON.stringify({ type: 'subscribe', sessionId: name, create: true }));
+    const asTheClientDoes = { create: true, reads: 2, references: true };
+    socket.send(JSON.stringify({ type: 'subscribe', sessionId: name, ...asTheClientDoes }));
   }
 
   ask(deltas: number): void {

@@ -6,7 +6,7 @@ import { startDaemon, startRelay, type Generator, type Subject } from './process
 const sessions = Number(process.env.SESSIONS ?? 200);
 const rounds = Number(process.env.ROUNDS ?? 3);
 const warmUpMs = 5000;
-const measuredMs = 10_000;
+const measuredMs = 1000 * Number(process.env.MEASURE_SECONDS ?? 10);
 
 interface Figures {
   readonly p50: number;
