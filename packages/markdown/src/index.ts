@@ -11,8 +11,13 @@ export type { Formula, Inline, Link, Picture } from './inline/inline.js';
 export { parseInline } from './inline/parse-inline.js';
 export { withoutDefinitions } from './inline/repair.js';
 export { MarkdownStream } from './markdown-stream.js';
-export { appendGrouped, removeGrouped } from './dom/groups.js';
-export { createElement, setAttribute, updateText } from './dom/nodes.js';
+export {
+  appendGrouped,
+  createElement,
+  removeGrouped,
+  setAttribute,
+  updateText,
+} from './dom/nodes.js';
 
 export { ContainerView } from './dom/container-view.js';
 export { Drawing } from './dom/drawing.js';

@@ -19,6 +19,11 @@ export const blockButtonStyles = css`
     border-radius: ${token.radiusSmall};
   }
 
+  /* Unclipped, an icon is painted with what is around it, and adds no work to each frame. */
+  .block-button .icon {
+    overflow: visible;
+  }
+
   button:hover {
     color: ${token.text};
   }

@@ -1,15 +1,17 @@
 import type { Block, Container, List } from '../blocks/block.js';
-import { appendGrouped, removeGrouped } from './groups.js';
-import { createElement, setAttribute } from './nodes.js';
+import { appendGrouped, createElement, removeGrouped, setAttribute } from './nodes.js';
 import type { Drawing } from './drawing.js';
 import { DefinitionView } from './definition-view.js';
 import { FenceView } from './fence-view.js';
 import { createFootnote } from './footnotes.js';
-import { groupedIndex, ungroupItems } from './long-list.js';
 import { ProseView } from './prose-view.js';
 import { TableView } from './table-view.js';
 import { Progress, type View } from './view.js';
 
+/**
+ * A browser visits every child of a list when one changes, and no style prevents that. So past this
+ * many, the new items of a growing list wait in groups without a role, until it ends.
+ */
 const LONG_LIST = 32;
 
 /** The document, a quotation, a list, an item, a footnote or a disclosure. */
@@ -19,6 +21,8 @@ export class ContainerView implements View<Container> {
   readonly #drawing: Drawing;
   /** The element that takes its direction from the first text in this one. */
   readonly #directed: HTMLElement;
+  /** In a growing list, the index of the first item that is in a group. */
+  #groupedFrom?: number;
 
   constructor(
     readonly element: HTMLElement,
@@ -54,17 +58,21 @@ export class ContainerView implements View<Container> {
 
   #place(child: HTMLElement, { type, closed }: Container, index: number): void {
     const { element } = this;
-    const growing = !closed && index >= LONG_LIST;
-    if (type !== 'list') appendGrouped(element, child, index, 'div');
-    else if (growing)
-      appendGrouped(element, child, groupedIndex(element, index), 'div', { direct: 0 });
-    else element.append(child);
+    if (type !== 'list') return appendGrouped(element, child, index, 'div');
+    if (closed || index < LONG_LIST) return element.append(child);
+    this.#groupedFrom = Math.min(this.#groupedFrom ?? index, index);
+    appendGrouped(element, child, index - this.#groupedFrom, 'div', { direct: 0 });
   }
 
   #prepareList({ marker, loose, items, closed }: List): void {
     const isLong = items.length > LONG_LIST;
-    const ungrouping = closed && ungroupItems(this.element);
-    if (ungrouping) this.#drawing.waitFor(ungrouping);
+    if (closed && this.#groupedFrom !== undefined) {
+      this.#groupedFrom = undefined;
+      const isGrowing = (): boolean => this.#groupedFrom !== undefined;
+      this.#drawing.waitFor(
+        import('./long-list.js').then(({ ungroupItems }) => ungroupItems(this.element, isGrowing)),
+      );
+    }
     const start = parseInt(marker, 10);
     setAttribute(this.element, 'start', start >= 0 && start !== 1 ? String(start) : undefined);
     const classes = [loose && 'loose', isLong && 'many'].filter(Boolean).join(' ');

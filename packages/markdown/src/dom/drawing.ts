@@ -36,7 +36,7 @@ export class Drawing {
     strings: StringsController,
     readonly fenceTarget: (wanted: FenceWanted, drawing: Drawing) => FenceTarget,
     /** Makes the controls that follow a finished table. */
-    readonly tableActions: (drawing: Drawing) => HTMLElement,
+    readonly tableActions: (table: HTMLTableElement, drawing: Drawing) => HTMLElement,
   ) {
     this.#strings = strings;
   }

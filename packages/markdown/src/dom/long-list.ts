@@ -1,41 +1,36 @@
-// A browser visits every child of a list when one changes, and no style prevents that. So while a
-// long list grows, its new items wait in groups without a role. When it ends, they move up to be
-// its direct children.
+/**
+ * When a long list ends, the items that waited in groups move up to be its direct children. Each has
+ * to be laid out again, so they move a few at a time. This loads with the first such list.
+ */
 
-/** About 1,500 items. */
+/** Groups of 16 items. That many are laid out within a frame. */
 const GROUPS_PER_STEP = 6;
+/** Each step also visits the items that have moved already, so their number is bounded. */
+const MOST_STEPS = 32;
 
-/** The index at which each growing list went over to groups. */
-const groupedFrom = new WeakMap<Element, number>();
-
-/** The place of a new item among those in groups. */
-export function groupedIndex(list: Element, index: number): number {
-  const from = Math.min(groupedFrom.get(list) ?? index, index);
-  groupedFrom.set(list, from);
-  return index - from;
-}
-
-/** Makes every item a direct child. That takes more than one task only for thousands of items. */
-export function ungroupItems(list: HTMLElement): Promise<void> | undefined {
-  return groupedFrom.delete(list) ? ungroupInSteps(list) : undefined;
-}
-
-async function ungroupInSteps(list: HTMLElement): Promise<void> {
-  // The list may start to grow again between two steps.
-  while (!groupedFrom.has(list)) {
-    const groups = [...list.querySelectorAll(':scope > .group')];
+/** Makes every item a direct child, unless the list `isGrowing` again before that is done. */
+export async function ungroupItems(list: HTMLElement, isGrowing: () => boolean): Promise<void> {
+  const groupsLeft = (): Element[] =>
+    [...list.children].flatMap((child) => (child.localName === 'li' ? [] : [...child.children]));
+  const stepSize = Math.max(GROUPS_PER_STEP, Math.ceil(groupsLeft().length / MOST_STEPS));
+  for (let groups; !isGrowing() && (groups = groupsLeft()).length > 0;) {
     const restoreSelection = saveSelection(list);
-    for (const group of groups.splice(0, GROUPS_PER_STEP)) {
-      for (const item of group.querySelectorAll(':scope > .group > li')) move(list, item, group);
-      group.remove();
+    for (const group of groups.slice(0, stepSize)) {
+      const outer = group.parentElement as Element;
+      for (const item of [...group.children]) move(list, item, outer);
+      (group.nextSibling ? group : outer).remove();
     }
     restoreSelection();
-    if (groups.length === 0) return;
-    // Layout is most of the cost, and would otherwise pile up until the next frame.
-    list.getBoundingClientRect();
-    await new Promise((resolve) => setTimeout(resolve));
+    await afterFrame();
   }
 }
+
+/** A hidden page has no frames, and nothing to lay out. */
+const afterFrame = (): Promise<unknown> =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, document.hidden ? 0 : 100);
+  });
 
 /** `moveBefore` keeps focus, and does not disconnect the elements inside. */
 function move(parent: Element, child: Element, before: Element): void {

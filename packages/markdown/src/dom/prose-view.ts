@@ -89,6 +89,7 @@ export class ProseView implements View<Prose> {
   }
 
   #removeLater(from: number): void {
+    if (from >= this.#later.length) return;
     for (const { wrapper, text } of this.#later.splice(from)) {
       wrapper.remove();
       text.dispose();

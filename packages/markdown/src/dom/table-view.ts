@@ -4,7 +4,7 @@ import { directionOf } from '../leniencies/spans.js';
 import { createElement, setAttribute } from './nodes.js';
 import type { Drawing } from './drawing.js';
 import { InlineView } from './inline-view.js';
-import { fixColumns, sizeGroup } from './long-table.js';
+import type * as LongTable from './long-table.js';
 import { Progress, type View } from './view.js';
 
 /** Up to this many rows, the browser sizes the columns. The same rows then fix them for the rest. */
@@ -12,9 +12,12 @@ const AUTO_ROWS = 40;
 
 const rightToLeft = /[\u0590-\u08ff]/;
 
+/** It loads with the first long table. */
+let longTable: typeof LongTable | undefined;
+
 interface Row {
   element: HTMLElement;
-  cells: { element: HTMLElement; text: InlineView }[];
+  cells: { element: HTMLElement; text: InlineView; alignment?: string; direction?: string }[];
 }
 
 /** One table, however long. Its roles are explicit, because a long one changes its `display`. */
@@ -24,6 +27,7 @@ export class TableView implements View<Table> {
   readonly #progress = new Progress();
   readonly #rows: Row[] = [];
   readonly #drawing: Drawing;
+  #block?: Table;
   #actions?: HTMLElement;
 
   constructor(drawing: Drawing) {
@@ -34,7 +38,7 @@ export class TableView implements View<Table> {
   }
 
   draw(block: Table): void {
-    const { items, columns, closed } = block;
+    const { items, columns, closed } = (this.#block = block);
     const from = this.#progress.advance(block);
     for (let index = from, source; (source = items[index]) !== undefined; index++) {
       const live = !closed && !source.endsWith('\n');
@@ -42,25 +46,31 @@ export class TableView implements View<Table> {
       if (index === 0) setAttribute(this.element, 'dir', directionOf(source) ?? 'auto');
       const row = this.#rows[index] ?? this.#addRow(index);
       this.#fitCells(row, columns.length, index === 0);
-      row.cells.forEach(({ element, text }, column) => {
-        const cell = cells[column] ?? '';
-        setAttribute(element, 'class', columns[column]);
+      row.cells.forEach((cell, column) => {
+        const text = cells[column] ?? '';
+        const alignment = columns[column];
         // Other cells follow the table, so that numbers line up with the text around them.
-        setAttribute(
-          element,
-          'dir',
-          index > 0 && rightToLeft.test(cell) ? (directionOf(cell) ?? 'auto') : undefined,
-        );
-        text.draw(cell, live && column === cells.length - 1);
+        const direction =
+          index > 0 && rightToLeft.test(text) ? (directionOf(text) ?? 'auto') : undefined;
+        if (alignment !== cell.alignment)
+          setAttribute(cell.element, 'class', (cell.alignment = alignment));
+        if (direction !== cell.direction)
+          setAttribute(cell.element, 'dir', (cell.direction = direction));
+        cell.text.draw(text, live && column === cells.length - 1);
       });
       const group = startsGroup(index) && row.element.parentElement;
-      if (group) sizeGroup(this.#table, group);
+      if (group) longTable?.sizeGroup(this.#table, group);
     }
     this.#removeRows(items.length);
     if (from <= AUTO_ROWS) this.#fixColumns(block);
-    if (!closed) this.#actions?.remove();
-    else if (!this.#actions?.parentNode)
-      this.element.append((this.#actions ??= this.#drawing.tableActions(this.#drawing)));
+    if (closed) {
+      this.#actions ??= this.element.appendChild(
+        this.#drawing.tableActions(this.#table, this.#drawing),
+      );
+    } else {
+      this.#actions?.remove();
+      this.#actions = undefined;
+    }
   }
 
   dispose(): void {
@@ -92,6 +102,7 @@ export class TableView implements View<Table> {
   }
 
   #removeRows(from: number): void {
+    if (from >= this.#rows.length) return;
     for (const row of this.#rows.splice(from).reverse()) {
       this.#fitCells(row, 0, false);
       (row.element.previousSibling ? row.element : row.element.parentElement)?.remove();
@@ -101,8 +112,15 @@ export class TableView implements View<Table> {
   /** Fixes the columns of a long table, and frees those of one that has become short. */
   #fixColumns(block: Table): void {
     if (block.items.length <= AUTO_ROWS && !this.#table.className) return;
+    if (!longTable) {
+      const loading = import('./long-table.js').then((loaded) => {
+        longTable = loaded;
+        this.#fixColumns(this.#block ?? block);
+      });
+      return this.#drawing.waitFor(loading);
+    }
     const sample = this.#rows.length > AUTO_ROWS ? block.items.slice(0, AUTO_ROWS) : [];
-    fixColumns(
+    longTable.fixColumns(
       this.#table,
       sample.map((row) => splitRow(row, block.columns.length)),
     );

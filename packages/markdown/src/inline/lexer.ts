@@ -66,12 +66,22 @@ class InlineTokenizer extends Tokenizer {
   }
 
   override reflink(source: string, links: Links): ReturnType<Tokenizer['reflink']> {
-    return super.reflink(source, watchedLinks ?? links);
+    return source[0] === '[' || source[0] === '!'
+      ? super.reflink(source, watched(links))
+      : undefined;
   }
 }
 
 let lexer: Lexer | undefined;
-let watchedLinks: Links | undefined;
+let onLookUp: (label: string) => void;
+
+const watched = (links: Links): Links =>
+  new Proxy(links, {
+    get(_, label: string) {
+      onLookUp(label);
+      return links[label];
+    },
+  });
 
 /** Lexes with marked, and reports each label that the result depends on, defined or not. */
 export function lexInline(source: string, links: Links, onLabel: (label: string) => void): Token[] {
@@ -81,11 +91,6 @@ export function lexInline(source: string, links: Links, onLabel: (label: string)
     hooks: { emStrongMask: maskPunctuation } as Hooks,
   });
   lexer.tokens.links = links;
-  watchedLinks = new Proxy(links, {
-    get(_, label: string) {
-      onLabel(label);
-      return links[label];
-    },
-  });
+  onLookUp = onLabel;
   return lexer.inlineTokens(source);
 }

@@ -27,7 +27,8 @@ export const codeBlockStyles = css`
 
   .language {
     flex: 1;
-    overflow: hidden;
+    min-inline-size: 0;
+    overflow: clip;
     text-overflow: ellipsis;
   }
 

@@ -2,6 +2,7 @@ import { css } from 'lit';
 import { token } from '../../theme/tokens.js';
 
 // Margins are only ever above a block: they cannot collapse through the edge of a contained group.
+// Each table and block of code is contained too, so that a frame reuses what was painted of it.
 // Groups go without style containment, which would restart a list's numbers.
 // Code is isolated only in right-to-left text, since that makes a browser reorder the whole line.
 export const streamMessageStyles = css`
@@ -23,7 +24,9 @@ export const streamMessageStyles = css`
 
   .group,
   .run,
-  .many {
+  .many,
+  .table,
+  code-block {
     contain: layout paint;
     overflow-clip-margin: 1.5em;
   }
@@ -209,9 +212,12 @@ export const streamMessageStyles = css`
     scrollbar-width: thin;
   }
 
+  .rows:focus-visible {
+    outline-offset: -2px;
+  }
+
   lt-table-actions {
-    min-block-size: 28px;
-    margin-block-end: -8px;
+    min-block-size: 32px;
   }
 
   table {

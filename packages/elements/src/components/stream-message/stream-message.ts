@@ -18,8 +18,9 @@ import { streamMessageStyles } from './stream-message.styles.js';
 const SLICE = 32_768;
 
 /** The buttons under a table. The styles keep their room until they have loaded. */
-function tableActions(drawing: Drawing): HTMLElement {
+function tableActions(table: HTMLTableElement, drawing: Drawing): HTMLElement {
   const element = createElement('lt-table-actions', { 'data-chrome': '' });
+  element.table = table;
   drawing.waitFor(loadDefinition(element, () => import('./table-actions.define.js')));
   return element;
 }

@@ -1,4 +1,5 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
 import { OutcomeNotice } from '../../controllers/outcome-notice.js';
 import { copyText } from '../../controls/copy-text.js';
 import { paths } from '../../controls/icons.js';
@@ -21,6 +22,7 @@ export class TableActions extends LitElement {
         align-items: center;
         justify-content: end;
         gap: 4px;
+        padding-inline: 5px;
         color: ${token.textFaint};
         font-size: ${token.fontSizeSmall};
         -webkit-user-select: none;
@@ -35,12 +37,10 @@ export class TableActions extends LitElement {
     `,
   ];
 
+  @property({ attribute: false }) table!: HTMLTableElement;
+
   readonly #strings = new StringsController(this, blockStrings);
   readonly #notice = new OutcomeNotice(this);
-
-  get #table(): HTMLTableElement {
-    return this.parentElement?.querySelector('table') as HTMLTableElement;
-  }
 
   protected override render(): TemplateResult {
     const strings = this.#strings;
@@ -51,11 +51,11 @@ export class TableActions extends LitElement {
   }
 
   #copy(): void {
-    const copying = copyText(asTabSeparated(this.#table), this);
+    const copying = copyText(asTabSeparated(this.table), this);
     void this.#notice.after(copying, { done: 'codeCopied', failed: 'codeCopyFailed' });
   }
 
   #save(): void {
-    saveFile('table.csv', asCsv(this.#table), 'text/csv');
+    saveFile('table.csv', asCsv(this.table), 'text/csv');
   }
 }

@@ -8,6 +8,9 @@ const inline = fc.constantFrom(
   ...[
     '$ x + y $',
     '$k$th',
+    '$5% \\text{a_b}$',
+    '\ue200entity\ue202["a","b"]',
+    '** a:**',
     '__init__',
     '**a: **',
     '[a](b c.md)',
@@ -61,6 +64,7 @@ const line = fc.oneof(
       '\\begin{align}',
       '\\end{align}',
     ],
+    ...['\\begin{eqnarray}a&=&b % note', '\\end{eqnarray}', 'Steps:', 'f();```'],
     ...['> [!NOTE]', '|---|', '[1]: timeout', '[unused]: /u'],
     ...['[ref]: http://127.0.0.1/r', '"title"', '[^1]: note'],
     ...['<details>', '<summary>s</summary>', '</details>', 'x</details>y'],
