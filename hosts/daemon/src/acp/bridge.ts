@@ -50,8 +50,13 @@ export function acpBridge(
             (error: unknown) => subscriber.error(error),
           );
         });
-      // The agent keeps the history, so it cannot go back to an earlier message.
-      const engine = createEngine({ ...session, runner, capabilities: { branches: false } });
+      // The agent keeps the history, so it cannot go back to an earlier message, and is sent only the last.
+      const engine = createEngine({
+        ...session,
+        runner,
+        capabilities: { branches: false },
+        reads: (history) => history.at(-1)?.parts ?? [],
+      });
       if (info.workspace !== cwd)
         engine.publish({
           type: 'session.updated',

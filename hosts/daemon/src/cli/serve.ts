@@ -114,6 +114,8 @@ export async function serve(settings: Settings): Promise<Serving> {
   const server = createServer(
     servePage(pageFolder, guard, sandbox ? frameSourceOf(sandbox) : undefined),
   );
+  // Node's five minutes would cut off the largest prompt on a slow link.
+  server.requestTimeout = 3_600_000;
   const options = { ...guard, store, token, createEngine: answerer.createEngine };
   const daemon = await attachWithRoutes(server, options, agentRoutes(answerer, sandbox));
   const port = await listen(server, host, settings.port);

@@ -10,7 +10,7 @@ import type { Redis } from './connection.js';
 // liveturn:text:ID     what a search looks through
 // liveturn:files:ID    set: the hashes of the files that a session uses
 // liveturn:file:HASH   a file's bytes, as base64
-// liveturn:users:HASH  set: the ids of the sessions that use it
+// liveturn:uses:HASH   set: the ids of the sessions that use it
 // liveturn:owners      hash: session id to daemon id
 
 const createScript = `
@@ -58,8 +58,8 @@ return {#ids, found}`;
 const removeScript = `
 local id = ARGV[1]
 for _, hash in ipairs(redis.call('SMEMBERS', 'liveturn:files:' .. id)) do
-  redis.call('SREM', 'liveturn:users:' .. hash, id)
-  if redis.call('EXISTS', 'liveturn:users:' .. hash) == 0 then
+  redis.call('SREM', 'liveturn:uses:' .. hash, id)
+  if redis.call('EXISTS', 'liveturn:uses:' .. hash) == 0 then
     redis.call('UNLINK', 'liveturn:file:' .. hash)
   end
 end
@@ -72,7 +72,7 @@ const writeFileScript = `#!lua
 local id, hash, base64 = unpack(ARGV)
 if redis.call('EXISTS', 'liveturn:session:' .. id) == 0 then return end
 redis.call('SET', 'liveturn:file:' .. hash, base64, 'NX')
-redis.call('SADD', 'liveturn:users:' .. hash, id)
+redis.call('SADD', 'liveturn:uses:' .. hash, id)
 redis.call('SADD', 'liveturn:files:' .. id, hash)`;
 
 const pageSize = 200;

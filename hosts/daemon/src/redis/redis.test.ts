@@ -99,7 +99,7 @@ describe('Redis', needsRedis, () => {
     expect((await other.client.read('s')).live.parts[0].url).to.equal(url);
     expect(await admin.call('KEYS', 'liveturn:file:*')).to.have.length(1);
     await other.client.remove('s');
-    expect(await admin.call('KEYS', 'liveturn:[fu][is][le][er]*')).to.eql([]);
+    expect((await admin.call('KEYS', '*')).filter((key) => /:(files?|uses):/.test(key))).to.eql([]);
   });
 
   it('refuses data from a newer version, without showing the password', async () => {

@@ -85,13 +85,15 @@ export class PromptQueue extends LitElement {
     const { upload, unsent, connection } = this.#chat.state ?? {};
     const prompt = unsent?.find(({ prompt }) => prompt.id === upload?.promptId)?.prompt;
     if (!prompt || connection !== 'online') return nothing;
+    // Once all has left the browser, nobody can tell how much is still on its way.
+    const share = upload?.share === 1 ? undefined : upload?.share;
     const name = summaryOf(prompt.files?.length ? { ...prompt, text: '' } : prompt);
     return html`<ul class="attachments sending">
       <li>
         ${icon(paths.file)}<bdi class="ellipsis">${name}</bdi>
         <lt-upload
           .name=${name}
-          .progress=${upload?.share}
+          .progress=${share}
           ${loadLate(() => import('../prompt-composer/upload-status.define.js'))}
         ></lt-upload>
       </li>
