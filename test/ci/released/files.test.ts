@@ -12,11 +12,21 @@ import path from 'node:path';
 import { describe, it } from 'node:test';
 import { WebSocket } from 'ws';
 import { root } from '../../../scripts/lib/project.mjs';
+import { launchBrowser } from '../../support/browser.js';
 import { serveOnLoopback, temporaryFolder } from '../../support/loopback.js';
 import { needsRedis, startRedis } from '../../support/redis-server.js';
 import { until } from '../../support/until.js';
+import { openWorkbench } from '../../support/workbench-page.js';
 import * as released from './fixtures/cc690ce/client.js';
-import { expectIncludes, fixture, fixturePath, replyTo } from './support.js';
+import { restoreIndexedDb } from './indexed-db.js';
+import {
+  expectIncludes,
+  exportFrom,
+  fixture,
+  fixturePath,
+  replyTo,
+  serveFolder,
+} from './support.js';
 
 const image = (fill: number, bytes: number) => ({
   url: `data:image/png;base64,${Buffer.alloc(bytes, fill).toString('base64')}`,
@@ -154,6 +164,54 @@ describe('moving files out of a released log survives a kill', () => {
         fixture('sqlite.read.json').conversations.tour,
       );
     }
+  });
+
+  it('in IndexedDB', async (test) => {
+    const [browser, site] = [
+      await launchBrowser(),
+      await serveFolder(path.join(root, 'dist/in-process')),
+    ];
+    test.after(() => (site.close(), browser.close()));
+    const context = await browser.newContext();
+    const blank = await context.newPage();
+    await blank.goto(`${site.url}/blank`);
+    const databases = fixture('indexed-db.json');
+    const tables = databases.find(({ name }) => name === 'liveturn-sessions').stores;
+    const rowsOf = (table) => tables.find(({ name }) => name === table).rows;
+    const [id] = rowsOf('sessions').find(([, { title }]) => title.startsWith('Take the tour'));
+    rowsOf('events').push(...events.map((event) => [[id, event.epoch, event.seq], event]));
+    await blank.evaluate(`(${restoreIndexedDb})(${JSON.stringify(databases)})`);
+
+    const count = (table) =>
+      blank.evaluate(`new Promise((resolve) => {
+        indexedDB.open('liveturn-sessions').onsuccess = ({ target: { result } }) => {
+          const counting = result.transaction('${table}').objectStore('${table}').count();
+          counting.onsuccess = () => (result.close(), resolve(counting.result));
+        };
+      })`);
+    async function openTour() {
+      const { page } = await openWorkbench(context, site.url);
+      await page
+        .getByRole('navigation')
+        .getByRole('button', { name: /^Take the tour/ })
+        .click();
+      return page;
+    }
+    // Closing the only tab ends its worker at once.
+    for (const files of [0, 1, 4]) {
+      const page = await openTour();
+      await until(async () => (await count('files')) >= files);
+      await page.close();
+    }
+    const { messages } = await exportFrom(await openTour());
+    expectIncludes(messages.slice(0, -4), fixture('export.json').messages);
+    expect(messages.slice(-4).map(({ parts }, at) => parts[0].url === images[at].url)).to.eql([
+      true,
+      true,
+      true,
+      true,
+    ]);
+    await until(async () => (await count('events')) < rowsOf('events').length / 2);
   });
 
   it('in Redis', needsRedis, async (test) => {
