@@ -126,7 +126,10 @@ export class ChatHost implements Host {
       case 'queue.hold':
         return this.#changeQueued(command.promptId, { held: command.held });
       case 'queue.edit': {
-        const { promptId, text, files } = command;
+        const { promptId, text, keep } = command;
+        const files = this.#queue
+          .find(({ id }) => id === promptId)
+          ?.files?.filter((_, at, all) => keep?.length !== all.length || keep[at]);
         return this.#changeQueued(promptId, { text, held: false, ...(files && { files }) });
       }
       case 'queue.remove':

@@ -1,5 +1,6 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
+import { firstValueFrom } from 'rxjs';
 import { emptyConversation } from '#core';
 import { temporaryFolder } from '../../../../test/support/loopback.js';
 import { refusal, until } from '../../../../test/support/until.js';
@@ -36,6 +37,7 @@ describe('an ACP agent', { concurrency: 2 }, () => {
   it('shows its commands, thinking, plan and diff, and gets its own option back', async (test) => {
     const { engine, start, answer, reply } = bridged(test);
     await until(() => engine.conversation.info.commands?.[0].name === 'review');
+    expect((await firstValueFrom(engine.status)).capabilities.fileTypes).to.deep.equal(['text/*']);
     await start('work');
     expect((await answer({ optionId: 'always' })).options!.map(({ label }) => label)).to.include(
       'Always in this folder',

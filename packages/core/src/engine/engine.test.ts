@@ -76,7 +76,7 @@ describe('the turn engine', () => {
     expect(runs[0]!.context.takeSteering!()).to.deep.equal([]);
     await finish('1');
     expect(engine.conversation.run).to.equal(null);
-    await engine.dispatch({ type: 'queue.edit', promptId: 'two', text: 'TWO', files: [] });
+    await engine.dispatch({ type: 'queue.edit', promptId: 'two', text: 'TWO', keep: [false] });
     expect(engine.conversation.messages.at(-1)!.parts).to.deep.equal([
       { type: 'text', id: '0', text: 'TWO' },
     ]);

@@ -154,8 +154,11 @@ class TurnEngine implements Engine {
         this.#changeQueued(command.promptId, { held: command.held || undefined });
         return this.#sendNext();
       case 'queue.edit': {
-        const { promptId, text, files } = command;
-        this.#changeQueued(promptId, { text, held: undefined, ...(files && { files }) });
+        const { promptId, text, keep } = command;
+        const files = this.#queued(promptId).files?.filter(
+          (_, at, all) => keep?.length !== all.length || keep[at],
+        );
+        this.#changeQueued(promptId, { text, files, held: undefined });
         return this.#sendNext();
       }
       case 'queue.remove':

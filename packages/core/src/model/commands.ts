@@ -1,7 +1,6 @@
 import type { Answer } from './asks.js';
 import type { Feedback, Prompt, SessionInfo } from './conversation.js';
 import type { PageOffer } from './page.js';
-import type { Attachment } from './parts.js';
 import type { PatchCommand } from './patches.js';
 
 /** What a view can ask of a host. Plain JSON. One that can lead to a request may carry `page`. */
@@ -21,8 +20,11 @@ export type Command =
   | { type: 'resume'; page?: PageOffer }
   /** Keeps a queued prompt back, as while it is being edited, or lets it go. */
   | { type: 'queue.hold'; promptId: string; held: boolean }
-  /** Also ends a hold. Without `files`, the prompt keeps those that it has. */
-  | { type: 'queue.edit'; promptId: string; text: string; files?: readonly Attachment[] }
+  /**
+   * Also ends a hold. `keep` says of each of the prompt's files whether it stays. It counts only while
+   * there are just so many files, so that a repeat removes no more.
+   */
+  | { type: 'queue.edit'; promptId: string; text: string; keep?: readonly boolean[] }
   | { type: 'queue.remove'; promptId: string }
   /** Offers a queued prompt to the run that is going, as `steer` on a prompt does. */
   | { type: 'queue.steer'; promptId: string }

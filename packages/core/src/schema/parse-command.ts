@@ -44,7 +44,12 @@ const commandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('regenerate'), messageId: maybeText, page }),
   v.object({ type: v.literal('resume'), page }),
   v.object({ type: v.literal('queue.hold'), promptId: text, held: v.boolean() }),
-  v.object({ type: v.literal('queue.edit'), promptId: text, text, files: prompt.entries.files }),
+  v.object({
+    type: v.literal('queue.edit'),
+    promptId: text,
+    text,
+    keep: v.optional(v.array(v.boolean())),
+  }),
   v.object({ type: v.picklist(['queue.remove', 'queue.steer']), promptId: text }),
   v.object({ type: v.literal('queue.resume'), page }),
   v.object({ type: v.literal('branch.select'), messageId: text }),

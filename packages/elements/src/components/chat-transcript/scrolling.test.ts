@@ -102,6 +102,7 @@ describe('scrolling', () => {
     const { chat, emit } = await longChat();
     await emit(text('Select these words.\n\n'));
     const last = await until(() => all(chat, 'p').find((p) => textOf(p).startsWith('Select'))!);
+    await until(() => isOnScreen('Select these words.'));
     const { x, y } = last.getBoundingClientRect();
     await sendMouse({ type: 'move', position: [Math.round(x + 2), Math.round(y + 10)] });
     await sendMouse({ type: 'down' });

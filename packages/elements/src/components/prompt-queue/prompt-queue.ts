@@ -1,7 +1,7 @@
 import { html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Attachment, Prompt, Session, UnsentPrompt } from '#core';
+import type { Prompt, Session, UnsentPrompt } from '#core';
 import { SessionController } from '../../controllers/session-controller.js';
 import { iconButton, textButton } from '../../controls/buttons.js';
 import { icon, paths } from '../../controls/icons.js';
@@ -144,7 +144,11 @@ export class PromptQueue extends LitElement {
     if (promptId === editor?.promptId) {
       const finish: Edit['finish'] = (text, kept) =>
         this.#act(() =>
-          this.#finishEditing(promptId, text, kept?.length === files?.length ? undefined : kept),
+          this.#finishEditing(
+            promptId,
+            text,
+            files?.map((file) => !!kept?.includes(file)),
+          ),
         );
       const remember = ({ target }: Event): string =>
         (editor.typed = (target as HTMLTextAreaElement).value);
@@ -206,14 +210,10 @@ export class PromptQueue extends LitElement {
     </div>`;
   }
 
-  async #finishEditing(
-    promptId: string,
-    text?: string,
-    files?: readonly Attachment[],
-  ): Promise<void> {
+  async #finishEditing(promptId: string, text?: string, keep?: readonly boolean[]): Promise<void> {
     this.editor = undefined;
     if (text === undefined) return this.#hold(promptId, false);
-    const edit = new CommandEvent({ type: 'queue.edit', promptId, text, ...(files && { files }) });
+    const edit = new CommandEvent({ type: 'queue.edit', promptId, text, ...(keep && { keep }) });
     await this.#chat.request(edit);
     if (edit.defaultPrevented) this.#hold(promptId, false);
     // The old wording stays held, and the new one is not lost.
