@@ -47,10 +47,10 @@ export async function projectWith(...args: string[]) {
   return folder;
 }
 
-/** Runs `npm start`, or another script, on a free port, until it prints its address. */
-export async function npmStart(cwd: string, env = {}, script = 'start') {
+/** Runs a command line such as `npm start`, with a free `PORT`, until it prints its address. */
+export async function startServer(cwd: string, command: string, env = {}) {
   // In a group of its own, so that stopping it reaches the server beneath npm.
-  const child = spawn('npm', ['run', script], {
+  const child = spawn('bash', ['-ec', command], {
     cwd,
     env: { ...usersEnv, PORT: '0', ...env },
     detached: true,

@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 import { after, before, describe, it } from 'node:test';
 import { root } from '../../../scripts/lib/project.mjs';
 import { launchBrowser } from '../../support/browser.js';
-import { npmStart, pack, run } from '../../support/consumer.js';
+import { pack, run, startServer } from '../../support/consumer.js';
 import { serveOnLoopback, temporaryFolder } from '../../support/loopback.js';
 import { serveShopModel, shopInDock, lookAtShop } from './shop.js';
 import { snippetsIn } from '../../support/snippets.js';
@@ -41,12 +41,14 @@ describe('the examples, built against the tarball', () => {
   }
 
   /**
-   * Follows the examples' README. `use` goes through the features in Chromium, where the page may
+   * Starts an example with a command of its README. `use` goes through the features in Chromium, where the page may
    * log no error and call no other address. `look` then checks the screen in every browser.
    */
   async function drive(name: string, use, { look = seeEcho, env = {}, script = 'start' } = {}) {
-    await run(folderOf(name), 'npm', 'install');
-    const server = await npmStart(folderOf(name), env, script);
+    const readme = readFileSync(path.join(folderOf(name), 'README.md'), 'utf8');
+    const { code } = snippetsIn('README.md', readme).find(({ code }) => code.includes(script))!;
+    expect(code, 'one command').to.match(/^npm [\w ]+\n$/);
+    const server = await startServer(folderOf(name), code, env);
     const page = await browser.newPage();
     try {
       const problems: string[] = [];
@@ -119,6 +121,7 @@ describe('the examples, built against the tarball', () => {
     mkdirSync(folderOf('readme'));
     writeFileSync(path.join(folderOf('readme'), 'package.json'), JSON.stringify(manifest));
     writeFileSync(path.join(folderOf('readme'), 'index.html'), code);
+    cpSync('examples/elements/README.md', path.join(folderOf('readme'), 'README.md'));
     return drive('readme', chatWithPython);
   });
 
@@ -139,6 +142,16 @@ describe('the examples, built against the tarball', () => {
       await page.locator('code-block').first().waitFor({ state: 'detached' });
       await chatWithPython(page, server);
     }));
+
+  it('python: starts by itself, with a page of its own', () => drive('python', chatWithPython));
+
+  it('python: also starts in the repository, where it packs liveturn first', async (t) => {
+    const server = await startServer(path.join(root, 'examples/python'), 'npm start');
+    t.after(server.stop);
+    const bundle = 'dist/bundle/liveturn.js';
+    const served = await fetch(`${server.url}node_modules/liveturn/${bundle}`);
+    expect(await served.text()).to.equal(readFileSync(bundle, 'utf8'));
+  });
 
   for (const name of ['vue', 'svelte', 'angular']) {
     it(`${name}: chats, stops, and follows the session's state`, () =>
