@@ -9,17 +9,24 @@ import { readJson, root } from '../../scripts/lib/project.mjs';
 import { publicElements } from '../../scripts/lib/public-elements.mjs';
 import { typeErrors } from './type-errors.js';
 
-/** `line` is that of the opening fence. */
-export type Snippet = { page: string; line: number; language: string; code: string };
+/** `line` is that of the opening fence, and `title` the name of a file that the reader is to save. */
+export type Snippet = {
+  page: string;
+  line: number;
+  language: string;
+  code: string;
+  title?: string;
+};
 
 export const read = (file: string) => readFileSync(path.join(root, file), 'utf8');
 
 export function snippetsIn(page: string, markdown = read(page)): Snippet[] {
-  const fences = markdown.matchAll(/^([ >]*)(`{3,}|~{3,}) *(\w*).*\n([^]*?)^\1\2$/gm);
-  return [...fences].map(({ 1: indent, 3: language, 4: code, index }) => ({
+  const fences = markdown.matchAll(/^([ >]*)(`{3,}|~{3,}) *(\w*)(.*)\n([^]*?)^\1\2$/gm);
+  return [...fences].map(({ 1: indent, 3: language, 4: info, 5: code, index }) => ({
     page,
     line: markdown.slice(0, index).split('\n').length,
     language,
+    title: /title="(.+)"/.exec(info)?.[1],
     code: code.replace(new RegExp(`^${indent}`, 'gm'), ''),
   }));
 }

@@ -5,12 +5,11 @@ import { expect } from 'chai';
 import { marked } from 'marked';
 import { execFileSync } from 'node:child_process';
 import { describe, it } from 'node:test';
-import { filesUnder, root } from '../../../scripts/lib/project.mjs';
+import { manualPages } from '../../../scripts/lib/manual.mjs';
+import { root } from '../../../scripts/lib/project.mjs';
 import { problemsIn, read, snippetsIn } from '../../support/snippets.js';
 
-const pages = ['README.md', 'examples/README.md', ...filesUnder('docs')].filter((file) =>
-  file.endsWith('.md'),
-);
+const pages = manualPages();
 const snippets = pages.flatMap((page) => snippetsIn(page));
 
 const unindented = (code: string) => code.replace(/^ +/gm, '').trim();
@@ -42,7 +41,15 @@ describe("the manual's code blocks", () => {
       /^docs\/(agent-)?frameworks\.md$/.test(snippet.page) &&
       /^(vue|svelte|[jt]s)$/.test(snippet.language) &&
       isExcerpt(snippet);
-    const problems = problemsIn(snippets.filter((snippet) => !isBuiltAsExample(snippet)));
+    // guide.test.ts runs these, as the files of one project.
+    const isRunAsGuide = ({ page, language }) =>
+      page === 'docs/getting-started.md' && language === 'js';
+    // An example has scripts of its own, and examples.test.ts runs its README's commands.
+    const startsExample = ({ page }) => /^examples\/.+\/README/.test(page);
+    const checkedElsewhere = [isBuiltAsExample, isRunAsGuide, startsExample];
+    const problems = problemsIn(
+      snippets.filter((snippet) => !checkedElsewhere.some((is) => is(snippet))),
+    );
     expect(problems.length, `\n${problems.join('\n')}\n`).to.equal(0);
   });
 
