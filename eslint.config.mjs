@@ -13,6 +13,7 @@ export default defineConfig(
     ignores: [
       'dist',
       'storybook-static',
+      '.storybook/generated',
       '**/node_modules',
       '**/dist',
       '**/compiled',

@@ -1,4 +1,4 @@
-// npm run storybook serves the catalogue; npm run build:storybook writes it to storybook-static/.
+// npm run storybook serves the manual and the catalogue; npm run build:storybook writes it to storybook-static/.
 import { ensureInstalled } from './lib/install.mjs';
 import { runTool } from './lib/project.mjs';
 
@@ -17,4 +17,7 @@ const args =
       ];
 
 ensureInstalled();
+// Imported late, since they need what was just installed.
+(await import('./lib/site-pages.mjs')).writeSitePages();
+await (await import('./lib/api-reference.mjs')).ensureApiReference();
 runTool('storybook', [...args, '--disable-telemetry']);

@@ -1,13 +1,23 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { guard } from 'lit/directives/guard.js';
-import { createSession, type Session } from '#core';
-import type { AgentChat, Renderers } from '#elements';
+import type { Session } from '#core';
+import type { AgentChat } from '#elements';
+import { made, once } from './code/origins.js';
+import { seatPicker } from './setups/renderers.js';
+import { seatingSession } from './setups/sessions.js';
 import { thinkingControl } from './support/controls.js';
 import { reasoning } from './support/samples.js';
 import { emit, think } from './support/script.js';
 import { liveSession, sessionAfter } from './support/sessions.js';
-import { approving, codingTurn, opening, testing, untilApproval } from './support/turns.js';
+import {
+  approving,
+  codingTurn,
+  failedTurn,
+  interruptedTurn,
+  opening,
+  testing,
+  untilApproval,
+} from './support/turns.js';
 
 type Args = Pick<AgentChat, 'verbose' | 'thinking' | 'paused'>;
 
@@ -23,7 +33,7 @@ const chat = (makeSession: () => Session, args: Partial<Args> = {}): StoryObj<Ar
   args,
   render: ({ verbose, thinking, paused }) =>
     html`<agent-chat
-      .session=${guard([makeSession], makeSession)}
+      .session=${once(makeSession)}
       .verbose=${verbose}
       .thinking=${thinking}
       .paused=${paused}
@@ -57,13 +67,13 @@ export const Steering = chat(() =>
 );
 export const Paused = chat(() => sessionAfter(running), { paused: true });
 export const Done = chat(() => sessionAfter(codingTurn));
+export const Stopped = chat(() => sessionAfter(interruptedTurn));
+export const Failed = chat(() => sessionAfter(failedTurn));
 export const Verbose = chat(() => sessionAfter(codingTurn), { verbose: true });
 
-export const Offline = chat(() => {
-  const session = sessionAfter(codingTurn, { connection: 'offline' });
-  void session.send('Now update the changelog');
-  return session;
-});
+export const Offline = chat(() =>
+  sessionAfter(codingTurn, { connection: 'offline' }, 'Now update the changelog'),
+);
 
 export const Closed = chat(() =>
   sessionAfter(codingTurn, {
@@ -73,11 +83,14 @@ export const Closed = chat(() =>
 );
 
 export const PanesWithSlots: StoryObj = {
+  parameters: { controls: { disable: true } },
   render: () =>
-    html`<div class="panes">
+    html`<div
+      style="display: grid; grid-template-columns: repeat(auto-fit, minmax(20rem, 1fr)); height: 100%"
+    >
       ${['Planner', 'Reviewer'].map(
         (name) =>
-          html`<agent-chat .session=${liveSession()}>
+          html`<agent-chat .session=${once(liveSession)}>
             <strong slot="header-start">${name}</strong>
             <p slot="empty">Escape stops only the pane that has the focus.</p>
           </agent-chat>`,
@@ -85,35 +98,14 @@ export const PanesWithSlots: StoryObj = {
     </div>`,
 };
 
-function seating(): Session {
-  const session = createSession({
-    async *runner(_request, { ask }) {
-      const call = { callId: 'seat', name: 'pickSeat' };
-      yield { type: 'tool.start', ...call };
-      yield { type: 'tool.ready', ...call, input: { seats: ['12A', '12C', '14F'] } };
-      const { output } = await ask({ id: 'seat', kind: 'tool', ...call });
-      yield { type: 'tool.end', ...call, output };
-      yield { type: 'message.delta', kind: 'text', delta: `Seat ${output} is yours.` };
-    },
-  });
-  void session.send('Find me a seat');
-  return session;
-}
-
-const seatPicker: Renderers['tools'] = {
-  pickSeat(container, { input, state }, { answer }) {
-    for (const seat of (input as { seats?: string[] } | undefined)?.seats ?? []) {
-      const onclick = (): unknown => answer({ output: seat });
-      const fields = { textContent: seat, disabled: state !== 'running', onclick };
-      container.append(Object.assign(document.createElement('button'), fields), ' ');
-    }
-  },
-};
-
-const withCard = (renderers: Renderers): StoryObj<Args> => ({
+const withCard = (replacesRow: string[]): StoryObj => ({
+  parameters: { controls: { disable: true } },
   render: () =>
-    html`<agent-chat .session=${guard([], seating)} .renderers=${renderers}></agent-chat>`,
+    html`<agent-chat
+      .session=${once(() => made(seatingSession))}
+      .renderers=${once(() => made(seatPicker, replacesRow))}
+    ></agent-chat>`,
 });
 
-export const CardThatAnswers = withCard({ tools: seatPicker });
-export const CardInPlaceOfItsRow = withCard({ tools: seatPicker, replacesRow: ['pickSeat'] });
+export const CardThatAnswers = withCard([]);
+export const CardInPlaceOfItsRow = withCard(['pickSeat']);

@@ -1,7 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import type { AgentDock } from '#elements';
-import { sampleDirectory } from './support/directories.js';
+import { made, once } from './code/origins.js';
+import { sampleDirectory } from './setups/sessions.js';
 
 type Args = Pick<AgentDock, 'mode' | 'open' | 'unread'>;
 
@@ -17,7 +18,7 @@ export default {
   render: ({ mode, open, unread }) =>
     html`<p>The application's page.</p>
       <agent-dock .mode=${mode} .open=${open} .unread=${unread}>
-        <agent-chat .directory=${sampleDirectory()}></agent-chat>
+        <agent-chat .directory=${once(() => made(sampleDirectory, 12))}></agent-chat>
       </agent-dock>`,
 } satisfies Meta<Args>;
 

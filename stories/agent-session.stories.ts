@@ -1,5 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
+import { once } from './code/origins.js';
 import { liveSession } from './support/sessions.js';
 
 export default {
@@ -10,8 +11,8 @@ export default {
 
 export const OwnLayout: StoryObj = {
   render: () =>
-    html`<agent-session .session=${liveSession()}>
-      <div class="stack">
+    html`<agent-session .session=${once(liveSession)}>
+      <div style="display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px">
         <prompt-composer placeholder="Here the composer comes first…"></prompt-composer>
         <turn-status></turn-status>
         <approval-card></approval-card>

@@ -2,6 +2,8 @@ import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import type { NewMessage } from '#core';
 import type { ChatTranscript } from '#elements';
+import { made, run } from './code/origins.js';
+import { longChat, scrollUp } from './setups/application.js';
 import { thinkingControl } from './support/controls.js';
 import { answer } from './support/samples.js';
 import { stamp } from './support/script.js';
@@ -21,35 +23,22 @@ export default {
   argTypes: { thinking: thinkingControl },
 } satisfies Meta<Args>;
 
-const transcript = (messages: readonly NewMessage[]): StoryObj<Args> => ({
+const transcript = (messages: readonly NewMessage[], script?: unknown): StoryObj<Args> => ({
   render: ({ streaming, editable, verbose, thinking }) =>
     html`<chat-transcript
-      class="filling"
+      style="height: 100%"
       .messages=${messages}
       .streaming=${streaming}
       .editable=${editable}
       .verbose=${verbose}
       .thinking=${thinking}
+      ${script}
     ></chat-transcript>`,
-});
-
-const numbered = (index: number): NewMessage => ({
-  id: String(index),
-  role: index % 2 ? 'assistant' : 'user',
-  parts: [{ type: 'text', id: '0', text: index % 2 ? answer : `Question ${index / 2 + 1}` }],
 });
 
 const { messages } = conversationAfter(stamp([...researchTurn, ...codingTurn]));
 
 export const FromProperties = transcript(messages);
 export const Empty = transcript([]);
-export const Long = transcript(Array.from({ length: 400 }, (_, index) => numbered(index)));
-
-export const ScrolledUp: StoryObj<Args> = {
-  ...transcript(messages),
-  play: async ({ canvasElement }) => {
-    await new Promise((resolve) => setTimeout(resolve, 300));
-    const root = canvasElement.querySelector('chat-transcript')?.shadowRoot;
-    root?.querySelector('[part=scroller]')?.scrollTo({ top: 0 });
-  },
-};
+export const Long = transcript(made(longChat, 400, answer));
+export const ScrolledUp = transcript(messages, run(scrollUp));

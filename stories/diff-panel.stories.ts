@@ -10,6 +10,8 @@ import {
   renamed,
 } from '#elements/components/diff-panel/fixtures/patches.js';
 import type { DiffPanel } from '#elements';
+import { run } from './code/origins.js';
+import { typeOut } from './setups/application.js';
 
 const controls = [
   'patch',
@@ -60,20 +62,12 @@ export const NotADiff: Story = { args: { patch: notADiff } };
 export const CutOff: Story = { args: { patch: edit.slice(0, 330), incomplete: true } };
 
 export const Streaming: Story = {
-  args: { patch: '', streaming: true },
-  play({ canvasElement }) {
-    const panel = canvasElement.querySelector('diff-panel');
-    const deltas = (edit + created).match(/[^]{1,6}/g) ?? [];
-    const timer = setInterval(() => {
-      const delta = deltas.shift();
-      if (panel?.isConnected && delta) return panel.appendText(delta);
-      clearInterval(timer);
-      if (panel) panel.streaming = false;
-    }, 25);
-  },
+  parameters: { controls: { disable: true } },
+  render: () => html`<diff-panel streaming ${run(typeOut, edit + created)}></diff-panel>`,
 };
 
 export const TwoTexts: Story = {
+  parameters: { controls: { disable: true } },
   render: () =>
     html`<diff-panel
       path="config.json"

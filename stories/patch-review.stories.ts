@@ -1,10 +1,11 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { withReview } from '#patch/review/review.js';
-import { createEngine, createSession, type Patch, type Runner } from '#core';
+import type { Patch } from '#core';
 import { created, edit } from '#elements/components/diff-panel/fixtures/patches.js';
 import type { PatchReview } from '#elements';
-import { memoryWorkspace, parsePatch } from '#patch';
+import { parsePatch } from '#patch';
+import { made, once } from './code/origins.js';
+import { reviewSession } from './setups/sessions.js';
 
 type Args = Pick<PatchReview, 'patches' | 'allowAll'>;
 type Story = StoryObj<Args>;
@@ -30,15 +31,14 @@ export const AllowingAll: Story = { args: { patches: [], allowAll: true } };
 
 /** The real review layer on a workspace in memory: apply, leave hunks out, and undo. */
 export const InAChat: Story = {
+  parameters: { fill: true },
   render() {
     const cart = parsePatch(edit)
       .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines))
       .map(({ kind, text }) => (kind === 'added' ? '' : `${text}\n`));
-    const workspace = memoryWorkspace({ 'src/cart.ts': cart.join('') });
-    const delta = `The total ignored each item's count.\n\n\`\`\`diff\n${edit}${created}\`\`\`\n`;
-    const runner: Runner = () => [{ type: 'message.delta', kind: 'text', delta }];
-    const session = createSession({ host: withReview(createEngine({ runner }), workspace) });
-    void session.send('Why is the total too low?');
+    const files = { 'src/cart.ts': cart.join('') };
+    const reply = `The total ignored each item's count.\n\n\`\`\`diff\n${edit}${created}\`\`\`\n`;
+    const session = once(() => made(reviewSession, files, 'Why is the total too low?', reply));
     return html`<agent-chat .session=${session}></agent-chat>`;
   },
 };

@@ -1,6 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import type { PromptComposer } from '#elements';
+import { run } from './code/origins.js';
+import { dropFiles } from './setups/application.js';
 import { info } from './support/samples.js';
 
 type Args = Pick<PromptComposer, 'value' | 'running' | 'queue' | 'attachments' | 'accept'>;
@@ -13,16 +15,16 @@ export default {
   component: 'prompt-composer',
   parameters: { controls: { include: ['value', 'running', 'queue', 'attachments', 'accept'] } },
   args: { value: '', running: false, queue: [], attachments: true, accept: '' },
-  argTypes: { running: { control: 'boolean' }, attachments: { control: 'boolean' } },
-  render: ({ value, running, queue, attachments, accept }) =>
+  render: ({ value, running, queue, attachments, accept }, { parameters }) =>
     html`<prompt-composer
-      class="with-headroom"
+      style="margin-top: 7rem"
       .value=${value}
       .running=${running}
       .queue=${queue}
       .attachments=${attachments}
       .accept=${accept}
       .commands=${commands}
+      ${parameters.script}
     ></prompt-composer>`,
 } satisfies Meta<Args>;
 
@@ -44,12 +46,5 @@ export const RunningWithAQueue: Story = {
 
 export const Attachments: Story = {
   args: { value: 'What went wrong here?', accept: 'text/*,image/*' },
-  play: async ({ canvasElement }) => {
-    const composer = canvasElement.querySelector('prompt-composer');
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(['error '.repeat(900)], 'build.log', { type: 'text/plain' }));
-    dataTransfer.items.add(new File(['PK'], 'backup.zip', { type: 'application/zip' }));
-    await composer?.updateComplete;
-    composer?.dispatchEvent(new DragEvent('drop', { dataTransfer }));
-  },
+  parameters: { script: run(dropFiles) },
 };

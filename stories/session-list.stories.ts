@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { SessionDirectory } from '#core';
-import { sampleDirectory } from './support/directories.js';
+import { made, once } from './code/origins.js';
+import { sampleDirectory } from './setups/sessions.js';
 
 export default {
   title: 'Elements/session-list',
@@ -9,23 +9,29 @@ export default {
   parameters: { controls: { disable: true } },
 } satisfies Meta;
 
-const listOf = (directory: () => SessionDirectory): StoryObj => ({
+const listOf = (...args: Parameters<typeof sampleDirectory>): StoryObj => ({
   render: () =>
     html`<div style="max-width: 18rem">
-      <session-list session-id="chat-0" .directory=${directory()}></session-list>
+      <session-list
+        session-id="chat-0"
+        .directory=${once(() => made(sampleDirectory, ...args))}
+      ></session-list>
     </div>`,
 });
 
-export const ByDay: StoryObj = listOf(() => sampleDirectory());
-export const TenThousand: StoryObj = listOf(() => sampleDirectory(10_000));
-export const Empty: StoryObj = listOf(() => sampleDirectory(0));
-export const Loading: StoryObj = listOf(() =>
-  sampleDirectory(0, { list: () => new Promise(() => undefined) }),
-);
-export const Failed: StoryObj = listOf(() =>
-  sampleDirectory(0, { list: () => Promise.reject(new Error('The server answered 503.')) }),
-);
+export const ByDay = listOf(12);
+export const TenThousand = listOf(10_000);
+export const Empty = listOf(0);
+export const Loading = listOf(0, { list: () => new Promise(() => undefined) });
+export const Failed = listOf(0, {
+  list: () => Promise.reject(new Error('The server answered 503.')),
+});
 
 export const InAChat: StoryObj = {
-  render: () => html`<agent-chat session-id="chat-0" .directory=${sampleDirectory()}></agent-chat>`,
+  parameters: { fill: true },
+  render: () =>
+    html`<agent-chat
+      session-id="chat-0"
+      .directory=${once(() => made(sampleDirectory, 12))}
+    ></agent-chat>`,
 };

@@ -1,7 +1,9 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import '#elements/define/session-settings';
-import { createSession, type Choice, type SessionInfo, type SessionSetting } from '#core';
+import type { Choice, SessionInfo, SessionSetting } from '#core';
+import { made, once } from './code/origins.js';
+import { sessionWithModels } from './setups/sessions.js';
 
 const models: Choice[] = [
   { value: 'swift', label: 'Swift', description: 'Quick, for everyday work' },
@@ -33,12 +35,7 @@ const settings: SessionSetting[] = [
   },
 ];
 
-/** A session whose agent says which model it was asked to be. */
-const sessionWith = (info: SessionInfo): ReturnType<typeof createSession> =>
-  createSession({
-    info,
-    runner: ({ info }) => [{ type: 'message.delta', kind: 'text', delta: `I am ${info.model}.` }],
-  });
+const sessionWith = (info: SessionInfo): unknown => once(() => made(sessionWithModels, info));
 
 export default {
   title: 'Elements/session-settings',
@@ -59,6 +56,7 @@ export const WithSettings: StoryObj = {
 };
 
 export const InAChat: StoryObj = {
+  parameters: { fill: true },
   render: () => {
     const context = { used: 62_000, size: 200_000 };
     const session = sessionWith({ models, model: 'swift', settings, context });

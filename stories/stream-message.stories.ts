@@ -1,8 +1,11 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { ref } from 'lit/directives/ref.js';
-import { registerFenceRenderer, type StreamMessage } from '#elements';
+import type { StreamMessage } from '#elements';
+import { run } from './code/origins.js';
+import { drawProgressFences, typeOut } from './setups/application.js';
+import { endedReply } from './support/ended-reply.js';
 import { patch, source } from './support/samples.js';
+import { say } from './support/script.js';
 
 type Args = Pick<StreamMessage, 'text' | 'streaming' | 'foldCode'>;
 type Story = StoryObj<Args>;
@@ -67,17 +70,6 @@ const rows = Array.from(
     `| \`order-${row + 1}\` | ${(row * 37) % 1000} | ${'Paid in full. '.repeat(1 + (row % 4))}|`,
 );
 
-/** Types a text into a message, a few characters a frame, until it leaves the page. */
-function play(message: StreamMessage, text: string): void {
-  let sent = 0;
-  const step = (): void => {
-    message.appendText(text.slice(sent, (sent += 3)));
-    message.streaming = sent < text.length;
-    if (message.streaming && message.isConnected) requestAnimationFrame(step);
-  };
-  requestAnimationFrame(step);
-}
-
 export default {
   title: 'Elements/stream-message',
   component: 'stream-message',
@@ -95,15 +87,19 @@ export const Finished: Story = {};
 
 export const Streaming: Story = {
   parameters: { controls: { disable: true } },
-  render: () =>
-    html`<stream-message
-      ${ref((element) => element && play(element as StreamMessage, tour))}
-    ></stream-message>`,
+  render: () => html`<stream-message ${run(typeOut, tour)}></stream-message>`,
 };
 
 export const HalfWritten: Story = {
   args: { streaming: true, text: 'Always **call `close()` last, as [the guide](http://127.0' },
 };
+
+const cutShort = `The total is **rounded too early**:\n\n\`\`\`ts\n${source.slice(0, 70)}`;
+
+/** When `streaming` is turned off, the text stays as far as it got. The message around it says why. */
+export const Stopped = endedReply(say(cutShort), 'interrupted');
+export const Failed = endedReply(say(cutShort), 'failed');
+
 export const Maths: Story = { args: { text: maths } };
 export const OtherScripts: Story = { args: { text: scripts } };
 export const LongTable: Story = {
@@ -112,16 +108,18 @@ export const LongTable: Story = {
 
 export const CustomFence: Story = {
   args: { text: `The upload so far:\n\n${fence('progress', '0.7')}` },
-  beforeEach: () =>
-    registerFenceRenderer('progress', (container) => {
-      const bar = container.appendChild(document.createElement('progress'));
-      bar.ariaLabel = 'Upload';
-      return { update: ({ code }) => void (bar.value = Number(code) || 0) };
-    }),
+  render: ({ text, streaming, foldCode }) =>
+    html`<stream-message
+      .text=${text}
+      .streaming=${streaming}
+      .foldCode=${foldCode}
+      ${run(drawProgressFences)}
+    ></stream-message>`,
 };
 
 /** Point at a mark, or tab to it, to see its source. */
 export const Citations: Story = {
+  parameters: { controls: { disable: true } },
   render: () => {
     const claim = 'Round **once**, at the end.';
     const rules = { url: 'https://example.com/rounding', title: 'The rounding rules' };

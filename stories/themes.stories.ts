@@ -1,7 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { ref } from 'lit/directives/ref.js';
-import { applyTheme, type Theme } from '#elements';
+import type { Theme } from '#elements';
+import { once, run } from './code/origins.js';
+import { setTheme } from './setups/application.js';
 import { emit, type Step } from './support/script.js';
 import { sessionAfter } from './support/sessions.js';
 import { arabicTurn, codingTurn, japaneseTurn, subAgentTurn } from './support/turns.js';
@@ -10,7 +11,7 @@ export default { title: 'Themes and languages', parameters: { fill: true } } sat
 
 const chat = (steps: readonly Step[], globals = {}): StoryObj => ({
   globals,
-  render: () => html`<agent-chat .session=${sessionAfter(steps)}></agent-chat>`,
+  render: () => html`<agent-chat .session=${once(() => sessionAfter(steps))}></agent-chat>`,
 });
 
 export const Dark = chat(codingTurn, { theme: 'dark' });
@@ -38,7 +39,7 @@ export const JsonTheme: StoryObj<{ theme: Theme }> = {
   },
   render: ({ theme }) =>
     html`<agent-chat
-      .session=${sessionAfter(codingTurn)}
-      ${ref((chat) => chat instanceof HTMLElement && applyTheme(theme, chat))}
+      .session=${once(() => sessionAfter(codingTurn))}
+      ${run(setTheme, theme)}
     ></agent-chat>`,
 };

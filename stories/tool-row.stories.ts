@@ -1,6 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import type { Renderers, ToolCall, ToolRow } from '#elements';
+import type { ToolCall, ToolRow } from '#elements';
+import { weatherCard } from './setups/renderers.js';
 import { patch, source, testOutput } from './support/samples.js';
 import { replyAfter } from './support/sessions.js';
 import { subAgentTurn } from './support/turns.js';
@@ -14,7 +15,7 @@ export default {
   parameters: { controls: { include: ['tool', 'open', 'verbose'] } },
   args: { open: false, verbose: false },
   render: ({ tool, open, verbose }) =>
-    html`<tool-row .tool=${tool} .open=${open || verbose} .verbose=${verbose}></tool-row>`,
+    html`<tool-row .tool=${tool} .open=${open} .verbose=${verbose}></tool-row>`,
 } satisfies Meta<Args>;
 
 const took = (endedAt: number): Partial<ToolCall> => ({ startedAt: 0, endedAt });
@@ -41,8 +42,7 @@ const eachState: ToolCall[] = [
 export const EveryState: Story = {
   render: ({ open, verbose }) =>
     html`${eachState.map(
-      (tool) =>
-        html`<tool-row .tool=${tool} .open=${open || verbose} .verbose=${verbose}></tool-row>`,
+      (tool) => html`<tool-row .tool=${tool} .open=${open} .verbose=${verbose}></tool-row>`,
     )}`,
 };
 
@@ -67,6 +67,7 @@ export const SubAgent: Story = {
 export const Verbose: Story = {
   args: {
     verbose: true,
+    open: true,
     tool: {
       ...exec,
       ...took(1400),
@@ -78,25 +79,14 @@ export const Verbose: Story = {
   },
 };
 
-const renderers: Renderers = {
-  tools: {
-    weather(container, first) {
-      const update = ({ output }: ToolCall): void => {
-        const degrees = Object.assign(document.createElement('strong'), {
-          textContent: `${output}°`,
-        });
-        container.replaceChildren(degrees, 'Sunny in Lisbon');
-      };
-      container.className = 'weather';
-      update(first);
-      return { update };
-    },
-  },
-};
-
-/** The card is the page's own DOM, styled by the page's own CSS. */
+/** The card is the page's own DOM, which the page's CSS reaches. */
 export const CustomRenderer: Story = {
   args: { tool: { name: 'weather', state: 'done', input: { city: 'Lisbon' }, output: 23 } },
-  render: ({ tool, open }) =>
-    html`<tool-row .tool=${tool} .open=${open} .renderers=${renderers}></tool-row>`,
+  render: ({ tool, open, verbose }) =>
+    html`<tool-row
+      .tool=${tool}
+      .open=${open}
+      .verbose=${verbose}
+      .renderers=${weatherCard}
+    ></tool-row>`,
 };

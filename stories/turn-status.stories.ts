@@ -1,6 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import type { TurnStatus } from '#elements';
+import { once } from './code/origins.js';
 
 type Args = Pick<TurnStatus, 'phase' | 'model' | 'usage' | 'connection'>;
 type Story = StoryObj<Args>;
@@ -22,7 +23,7 @@ export default {
       .model=${model}
       .usage=${usage}
       .connection=${connection}
-      .startedAt=${Date.now() - 3000}
+      .startedAt=${once(Date.now)}
     ></turn-status>`,
 } satisfies Meta<Args>;
 

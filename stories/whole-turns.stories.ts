@@ -1,9 +1,11 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
-import { describeError, type AgentEvent } from '#core';
-import { decode } from '#sources';
+import { made, once } from './code/origins.js';
+import { decodedSession } from './setups/sessions.js';
 import { thinkingControl } from './support/controls.js';
-import { emit, prompt, type Step } from './support/script.js';
+import { definePasteStream, stepsOf } from './support/paste-stream.js';
+import type { Step } from './support/script.js';
+import { sessionAfter } from './support/sessions.js';
 import { defineTurnPlayer } from './support/turn-player.js';
 import {
   codingTurn,
@@ -14,6 +16,7 @@ import {
 } from './support/turns.js';
 
 defineTurnPlayer();
+definePasteStream();
 
 interface Args {
   verbose: boolean;
@@ -29,7 +32,13 @@ export default {
 
 const replay = (steps: readonly Step[]): StoryObj<Args> => ({
   render: ({ verbose, thinking }) =>
-    html`<turn-player .steps=${steps} .verbose=${verbose} .thinking=${thinking}></turn-player>`,
+    html`<turn-player .steps=${steps}
+      ><agent-chat
+        .session=${once(() => sessionAfter(steps))}
+        .verbose=${verbose}
+        .thinking=${thinking}
+      ></agent-chat
+    ></turn-player>`,
 });
 
 export const FixingATest = replay(codingTurn);
@@ -50,38 +59,15 @@ const sampleStream = [
   .map((data) => `data: ${data}\n\n`)
   .join('');
 
-async function stepsOf(capture: string): Promise<Step[]> {
-  const events: AgentEvent[] = [];
-  try {
-    await decode(new Response(capture)).forEach((event) => events.push(event));
-    events.push({ type: 'run.ended', outcome: 'done' });
-  } catch (error) {
-    events.push({ type: 'run.ended', outcome: 'failed', error: describeError(error) });
-  }
-  const output = events.filter(({ type }) => type !== 'run.started');
-  return [
-    ...prompt('pasted', 'Play the stream that I pasted.'),
-    ...output.flatMap((event) => emit(event, 30)),
-  ];
-}
-
 export const PasteAStream: StoryObj<Args> = {
-  render: ({ verbose, thinking }) => {
-    const watch = async (event: SubmitEvent): Promise<void> => {
-      event.preventDefault();
-      const form = event.target as HTMLFormElement;
-      const steps = await stepsOf(String(new FormData(form).get('capture')));
-      Object.assign(form.previousElementSibling ?? {}, { steps });
-    };
-    return html`<div class="with-controls">
-      <turn-player autoplay .verbose=${verbose} .thinking=${thinking}></turn-player>
-      <form class="controls" dir="ltr" lang="en" @submit=${watch}>
-        <label>
-          A captured response, in any supported format. It does not leave this page.
-          <textarea name="capture" rows="5" .value=${sampleStream}></textarea>
-        </label>
-        <button>Watch</button>
-      </form>
-    </div>`;
-  },
+  loaders: async () => ({ steps: await stepsOf(sampleStream) }),
+  render: ({ verbose, thinking }, { loaded }) =>
+    html`<turn-player .steps=${once(() => loaded.steps)}>
+      <agent-chat
+        .session=${once(() => made(decodedSession, sampleStream))}
+        .verbose=${verbose}
+        .thinking=${thinking}
+      ></agent-chat>
+      <paste-stream slot="bar" .sample=${sampleStream}></paste-stream>
+    </turn-player>`,
 };

@@ -1,30 +1,17 @@
+// The sessions of the stories, from scripts of steps.
 import {
-  BehaviorSubject,
-  NEVER,
-  concat,
-  concatMap,
-  defer,
-  from,
-  map,
-  timer,
-  type Observable,
-} from 'rxjs';
-import {
-  CommandError,
-  createSession,
   emptyConversation,
   reduceConversation,
   type AgentEvent,
   type Conversation,
-  type Host,
   type HostStatus,
   type Message,
-  type NewMessage,
-  type Runner,
   type Session,
 } from '#core';
-import { approval, info } from './samples.js';
-import { say, stamp, type Step } from './script.js';
+import { made } from '../code/origins.js';
+import { disconnectedSession, scriptedSession, sessionAt } from '../setups/sessions.js';
+import { info } from './samples.js';
+import { stamp, type Step } from './script.js';
 import { closing, testing, untilApproval } from './turns.js';
 
 export const conversationAfter = (events: readonly AgentEvent[]): Conversation =>
@@ -36,43 +23,35 @@ export function replyAfter(steps: readonly Step[]): Message | undefined {
   return live ?? messages.at(-1);
 }
 
-/** A host that shows whatever it is given, and refuses every command. */
-export function recordedHost(
+/** A real session that stands still at the end of some steps, until the user acts. */
+export function sessionAfter(
+  steps: readonly Step[],
   status: Partial<HostStatus> = {},
-): Host & { events: BehaviorSubject<AgentEvent> } {
+  unsent?: string,
+): Session {
+  const conversation = conversationAfter(stamp(steps));
+  const { connection = 'online' } = status;
+  if (connection === 'online') return made(sessionAt, conversation, status.capabilities);
   const capabilities = { stop: true, queue: true, branches: true, attachments: true };
-  return {
-    events: new BehaviorSubject<AgentEvent>({
-      type: 'snapshot',
-      conversation: conversationAfter([]),
-    }),
-    status: new BehaviorSubject<HostStatus>({ connection: 'online', capabilities, ...status }),
-    diagnostics: NEVER,
-    dispatch: () => Promise.reject(new CommandError('unsupported', 'This is a recording.')),
-    close: () => undefined,
-  };
+  return made(disconnectedSession, conversation, { connection, capabilities, ...status }, unsent);
 }
 
-/** A session that stands still at the end of some steps. */
-export function sessionAfter(steps: readonly Step[], status?: Partial<HostStatus>): Session {
-  const host = recordedHost(status);
-  host.events.next({ type: 'snapshot', conversation: conversationAfter(stamp(steps)) });
-  return createSession({ host });
+/** The events with each stretch of deltas joined, which is short enough to show as code. */
+function joined(steps: readonly Step[]): AgentEvent[] {
+  const events: AgentEvent[] = [];
+  for (const [, event] of steps) {
+    const last = events.at(-1);
+    const isMore =
+      last &&
+      'delta' in last &&
+      'delta' in event &&
+      JSON.stringify({ ...last, delta: '' }) === JSON.stringify({ ...event, delta: '' });
+    if (isMore) events.splice(-1, 1, { ...last, delta: last.delta + event.delta });
+    else events.push(event);
+  }
+  return events;
 }
-
-const play = (steps: readonly Step[]): Observable<AgentEvent> =>
-  from(steps).pipe(concatMap(([wait, event]) => timer(wait).pipe(map(() => event))));
-
-const scriptedRunner: Runner = (_request, { ask }) =>
-  concat(
-    timer(900).pipe(concatMap(() => play(untilApproval.slice(0, -1)))),
-    defer(() => ask(approval)).pipe(
-      concatMap(({ approved }) =>
-        play(approved ? [...testing, ...closing] : say('Then I leave the tests to you.')),
-      ),
-    ),
-  );
 
 /** A real session, whose agent answers anything with the same scripted turn. */
-export const liveSession = (messages?: readonly NewMessage[]): Session =>
-  createSession({ runner: scriptedRunner, info, messages });
+export const liveSession = (): Session =>
+  made(scriptedSession, joined([...untilApproval, ...testing, ...closing]), info);

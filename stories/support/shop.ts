@@ -1,37 +1,12 @@
 // A shop's assistant, for the stories of what an application adds to a chat.
 import type { AgentEvent } from '#core';
-import type { MentionSource, Participants, Upload } from '#elements';
+import type { Participants } from '#elements';
 import { image } from './samples.js';
 import { beginCall, call, emit, prompt, say, type Step } from './script.js';
 
 export const participants: Participants = { assistant: { name: 'Trail Shop' } };
 export const greeting = 'Ask about orders, sizes and returns.';
 export const suggestions = ['Where is my order?', 'Start a return', 'Which boots suit wide feet?'];
-
-const products = [
-  { id: 'ridge', label: 'Ridge boots', detail: 'Waterproof, wide fit' },
-  { id: 'scree', label: 'Scree shoes', detail: 'For dry trails' },
-  { id: 'fell', label: 'Fell socks', detail: 'Merino' },
-];
-
-export const mentions: MentionSource[] = [
-  {
-    trigger: '@',
-    search: (query) =>
-      products.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase())),
-  },
-];
-
-/** Takes three seconds, and refuses a file of over a megabyte. */
-export const upload: Upload = async (file, { signal, onProgress }) => {
-  for (let step = 1; step <= 10; step++) {
-    await new Promise((resolve) => setTimeout(resolve, 300));
-    signal.throwIfAborted();
-    onProgress(step / 10);
-    if (file.size > 1_000_000) throw new Error('The limit is 1 MB.');
-  }
-  return { url: URL.createObjectURL(file) };
-};
 
 const end = (details: object = {}): Step[] =>
   emit({ type: 'run.ended', outcome: 'done', ...details } as AgentEvent);

@@ -52,12 +52,15 @@ export const rolled = (dice: number[]): McpResult => ({
   structuredContent: { dice },
 });
 
-export const diceClient: McpAppClient = {
+const readPage: McpAppClient['readResource'] = async ({ uri }) => ({
+  contents: [{ uri, mimeType: 'text/html;profile=mcp-app', text: page }],
+});
+
+/** In an application this is the `Client` of the MCP SDK. */
+export const diceClient = (readResource = readPage): McpAppClient => ({
   listTools: async () => ({
     tools: [{ name: 'roll', _meta: { ui: { resourceUri: 'ui://dice' } } }],
   }),
   callTool: async () => rolled([1, 2, 3].map(() => 1 + Math.floor(6 * Math.random()))),
-  readResource: async ({ uri }) => ({
-    contents: [{ uri, mimeType: 'text/html;profile=mcp-app', text: page }],
-  }),
-};
+  readResource,
+});
