@@ -8,6 +8,7 @@ import {
   Source,
   type DocsContainerProps,
 } from '@storybook/addon-docs/blocks';
+import type { StoryContext } from '@storybook/web-components-vite';
 import {
   createElement as h,
   Fragment,
@@ -102,9 +103,10 @@ export function Example({ of }: { of: unknown }): ReactNode {
 
   function codeAs(kind: keyof StoryCode): ReactNode {
     const { story } = docs.resolveOf(of, ['story']);
-    const context = { ...docs.getStoryContext(story), loaded: {} };
+    const { args, parameters, globals } = docs.getStoryContext(story) as StoryContext;
+    const context = { args, parameters, globals, loaded: {} };
     const render = story.originalStoryFn as (args: unknown, context: unknown) => unknown;
-    const code = codeOf(render(context.args, context), context)[kind];
+    const code = codeOf(render(args, context), context)[kind];
     return h(Code, { code, language: kind === 'html' ? 'html' : 'jsx' });
   }
 
@@ -135,7 +137,7 @@ export function PrimaryStory(): ReactNode {
     null,
     h(Description, { of }),
     h(Example, { of }),
-    hasControls && h(Controls, { of }),
+    hasControls && h('div', { className: 'scrolls' }, h(Controls, { of })),
   );
 }
 

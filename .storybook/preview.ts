@@ -87,9 +87,8 @@ const preview: Preview = {
         order: [
           'Start',
           'Recipes',
-          'Whole turns',
-          'For customers',
-          'Themes and languages',
+          'Chats',
+          ['Whole turns', 'For customers', 'Themes and languages'],
           'Elements',
           'Reference',
           'Examples',

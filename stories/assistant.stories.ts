@@ -9,7 +9,7 @@ import { sessionAfter } from './support/sessions.js';
 import * as shop from './support/shop.js';
 
 export default {
-  title: 'For customers',
+  title: 'Chats/For customers',
   component: 'agent-chat',
   parameters: { fill: true, controls: { disable: true } },
 } satisfies Meta;

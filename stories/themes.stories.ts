@@ -7,7 +7,7 @@ import { emit, type Step } from './support/script.js';
 import { sessionAfter } from './support/sessions.js';
 import { arabicTurn, codingTurn, japaneseTurn, subAgentTurn } from './support/turns.js';
 
-export default { title: 'Themes and languages', parameters: { fill: true } } satisfies Meta;
+export default { title: 'Chats/Themes and languages', parameters: { fill: true } } satisfies Meta;
 
 const chat = (steps: readonly Step[], globals = {}): StoryObj => ({
   globals,

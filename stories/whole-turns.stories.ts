@@ -4,6 +4,7 @@ import { made, once } from './code/origins.js';
 import { decodedSession } from './setups/sessions.js';
 import { thinkingControl } from './support/controls.js';
 import { definePasteStream, stepsOf } from './support/paste-stream.js';
+import { info } from './support/samples.js';
 import type { Step } from './support/script.js';
 import { sessionAfter } from './support/sessions.js';
 import { defineTurnPlayer } from './support/turn-player.js';
@@ -24,7 +25,7 @@ interface Args {
 }
 
 export default {
-  title: 'Whole turns',
+  title: 'Chats/Whole turns',
   parameters: { fill: true },
   args: { verbose: false, thinking: 'auto' },
   argTypes: { thinking: thinkingControl },
@@ -64,7 +65,7 @@ export const PasteAStream: StoryObj<Args> = {
   render: ({ verbose, thinking }, { loaded }) =>
     html`<turn-player .steps=${once(() => loaded.steps)}>
       <agent-chat
-        .session=${once(() => made(decodedSession, sampleStream))}
+        .session=${once(() => made(decodedSession, sampleStream, info))}
         .verbose=${verbose}
         .thinking=${thinking}
       ></agent-chat>

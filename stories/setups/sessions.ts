@@ -88,8 +88,8 @@ export function scriptedSession(events: readonly AgentEvent[], info?: SessionInf
 }
 
 /** A session that shows a captured response, in any format that liveturn reads. */
-export function decodedSession(capture: string): Session {
-  const session = createSession({ runner: () => decode(new Response(capture)) });
+export function decodedSession(capture: string, info?: SessionInfo): Session {
+  const session = createSession({ info, runner: () => decode(new Response(capture)) });
   void session.send('Play the stream that I pasted.');
   return session;
 }

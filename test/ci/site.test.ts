@@ -115,7 +115,7 @@ describe('the site', () => {
 
   it('holds the clock of a replayed turn while it is paused, and lets it be allowed and stopped', async () => {
     await page.clock.install();
-    await openStory('whole-turns--fixing-a-test');
+    await openStory('chats-whole-turns--fixing-a-test');
     await button('Play').click();
     await page.clock.runFor(2500);
     await button('Pause').click();
@@ -151,11 +151,11 @@ describe('the site', () => {
 
   it('plays a pasted stream in most of a short page', async () => {
     await page.setViewportSize({ width: 900, height: 400 });
-    await openStory('whole-turns--paste-a-stream');
+    await openStory('chats-whole-turns--paste-a-stream');
     await button('Paste a stream…').click();
     await page.getByLabel('A captured response').fill('data: {"token":"Pasted words."}\n\n');
     await button('Watch').click();
     await page.locator('stream-message', { hasText: 'Pasted words.' }).waitFor();
-    expect((await page.locator('chat-transcript').boundingBox()).height).to.be.above(200);
+    expect((await page.locator('agent-chat').boundingBox()).height).to.be.above(340);
   });
 });

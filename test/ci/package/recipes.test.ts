@@ -138,13 +138,11 @@ describe('the recipes', () => {
         : ((body = await request.text()), lines({ text: 'Read.' }));
     await open(client);
     const attach = (size: number) =>
-      page
-        .locator('input[type=file]')
-        .setInputFiles({
-          name: 'a.pdf',
-          mimeType: 'application/pdf',
-          buffer: Buffer.alloc(size, '%PDF'),
-        });
+      page.locator('input[type=file]').setInputFiles({
+        name: 'a.pdf',
+        mimeType: 'application/pdf',
+        buffer: Buffer.alloc(size, '%PDF'),
+      });
     await attach(100);
     await see('a.pdf');
     await send('Look');
