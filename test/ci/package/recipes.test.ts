@@ -172,7 +172,7 @@ describe('the recipes', () => {
   });
 
   it('protocol: makes its request, and reads the lines that it shows', async () => {
-    const [stream, client] = blocksOf('protocol');
+    const [, stream, client] = blocksOf('protocol');
     let body;
     route = async (request) => ((body = await request.json()), new Response(stream));
     await open(client, '<agent-chat></agent-chat>');
