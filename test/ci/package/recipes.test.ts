@@ -117,7 +117,7 @@ describe('the recipes', () => {
     await open(client, '<agent-chat></agent-chat>');
     await send('My order');
     const { id } = await until(async () => (await ask('a', '?search=ORDER'))[0]);
-    await until(async () => (await ask('a', `/${id}`)).messages.length === 2);
+    await until(async () => (await ask('a', `/${id}`)).messages[1]?.outcome === 'done');
     await page.reload();
     await see('On its way.');
     expect([await ask('b'), await ask('b', `/${id}`)]).to.deep.equal([[], null]);
