@@ -1,5 +1,5 @@
 import type { DirectoryChange, SessionDirectory } from '#core';
-import type { FileOptions } from '#hub';
+import type { OpenOptions } from '#hub';
 import type { ProviderName } from '#agent';
 import type { Backend } from '#workbench';
 
@@ -30,7 +30,7 @@ export interface About extends Pick<Backend, 'label' | 'agents'> {
 export interface Service
   extends Omit<SessionDirectory, 'changes' | 'open'>, Pick<Backend, 'memory'> {
   /** Serves a session on a channel, for as long as the page holds the lock of the same name. */
-  serve(sessionId: string, channel: string, options?: FileOptions): Promise<void>;
+  serve(sessionId: string, channel: string, options?: OpenOptions): Promise<void>;
   /** Undefined goes back to the demo. */
   useModel(choice: ModelChoice | undefined): Promise<About>;
 }

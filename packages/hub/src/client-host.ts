@@ -10,13 +10,20 @@ import {
   type Host,
   type HostStatus,
 } from '#core';
-import { pageBefore } from './history-window.js';
+import type { FileOptions } from './file-host.js';
+import { pageBefore, stepsBefore } from './history-window.js';
 import type { OpenSession } from './open-session.js';
 
 /** A host for a client on a connection that can drop. */
 export interface ResumableHost extends Host {
   /** A command that is sent again with the same id runs once. */
   dispatch(command: Command, commandId?: string): Promise<void>;
+}
+
+/** What a client can do for itself. By default it is sent everything whole. */
+export interface OpenOptions extends FileOptions {
+  /** The version of the wire that it reads. From 2 on, it gets a long reply a page at a time. */
+  readonly reads?: number;
 }
 
 /** A session that stays in memory until it is released. */
@@ -32,6 +39,7 @@ export class ClientHost implements ResumableHost {
   readonly status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });
   readonly #hold: () => Hold;
   readonly #userId: string | undefined;
+  readonly #reads: number | undefined;
   readonly #pages = new Subject<AgentEvent>();
   readonly #subscription = new Subscription();
 
@@ -40,9 +48,11 @@ export class ClientHost implements ResumableHost {
     storageProblem: Observable<string | undefined>,
     after?: Cursor,
     userId?: string,
+    reads?: number,
   ) {
     this.#hold = hold;
     this.#userId = userId;
+    this.#reads = reads;
     const { session, release } = hold();
     this.#subscription.add(release);
     // Sources feed the subscriber directly, since each operator is paid for by every delta.
@@ -58,7 +68,7 @@ export class ClientHost implements ResumableHost {
         return () => this.#subscription.remove(end);
       });
     this.events = whenOpen(
-      (open) => open.follow(after),
+      (open) => open.follow(after, reads),
       () => this.#pages,
     );
     this.diagnostics = whenOpen((open) => open.engine.diagnostics);
@@ -82,7 +92,9 @@ export class ClientHost implements ResumableHost {
     try {
       const open = await session;
       if (command.type !== 'history.load') await open.dispatch(command, commandId, this.#userId);
-      else this.#pages.next(pageBefore(open.engine.conversation, command.before));
+      else if (command.path)
+        this.#pages.next(stepsBefore(open.engine.conversation, command.before, command.path));
+      else this.#pages.next(pageBefore(open.engine.conversation, command.before, this.#reads));
     } finally {
       release();
     }

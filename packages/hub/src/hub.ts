@@ -10,7 +10,7 @@ import {
   type SessionQuery,
   type SessionSummary,
 } from '#core';
-import { ClientHost, type Hold, type ResumableHost } from './client-host.js';
+import { ClientHost, type Hold, type OpenOptions, type ResumableHost } from './client-host.js';
 import { withFiles, type FileOptions } from './file-host.js';
 import { Files } from './files.js';
 import { OpenSession, type EngineFactory } from './open-session.js';
@@ -37,7 +37,7 @@ export interface Hub extends SessionDirectory {
    * With `after`, the events begin with those that were missed, if they are still known. With
    * `userId`, the commands are that user's: see `info.users`.
    */
-  open(id: string, after?: Cursor, userId?: string, options?: FileOptions): ResumableHost;
+  open(id: string, after?: Cursor, userId?: string, options?: OpenOptions): ResumableHost;
   read(id: string, options?: FileOptions): Promise<Conversation>;
   /** The bytes with this hash, if the session uses them. */
   readonly readFile?: (id: string, hash: string) => Promise<Uint8Array | undefined>;
@@ -148,8 +148,14 @@ class LocalHub implements Hub {
     this.changes.next({ type: 'removed', id });
   }
 
-  open(id: string, after?: Cursor, userId?: string, options?: FileOptions): ResumableHost {
-    const host = new ClientHost(() => this.#hold(id), this.storageProblem, after, userId);
+  open(id: string, after?: Cursor, userId?: string, options?: OpenOptions): ResumableHost {
+    const host = new ClientHost(
+      () => this.#hold(id),
+      this.storageProblem,
+      after,
+      userId,
+      options?.reads,
+    );
     return withFiles(host, this.#readerOf(id), options);
   }
 

@@ -1,5 +1,5 @@
 export { openBrowserStore } from './browser-store.js';
-export { type ResumableHost } from './client-host.js';
+export { type OpenOptions, type ResumableHost } from './client-host.js';
 export { withFiles, type FileOptions } from './file-host.js';
 export { createHub, type Hub, type HubOptions } from './hub.js';
 export { memoryStore } from './memory-store.js';

@@ -14,7 +14,7 @@ import {
   type StampedEvent,
 } from '#core';
 import type { SessionFiles } from './files.js';
-import { reachesBeyondWindow, snapshotOf } from './history-window.js';
+import { HistoryWindow } from './history-window.js';
 import { SessionJournal } from './session-journal.js';
 import type { Store } from './store.js';
 import { summarise, titleFrom } from './summary.js';
@@ -72,6 +72,7 @@ export class OpenSession {
   readonly #setting: Setting;
   readonly #journal: SessionJournal;
   readonly #commands = new Map<string, Promise<void>>();
+  readonly #window = new HistoryWindow();
   /** A ring, by `seq`. */
   readonly #recent: StampedEvent[] = [];
 
@@ -115,18 +116,20 @@ export class OpenSession {
   }
 
   /** What was missed since `after` if that is still known, or else a snapshot. Then the rest. */
-  follow(after?: Cursor): Observable<AgentEvent> {
+  follow(after?: Cursor, reads?: number): Observable<AgentEvent> {
     return new Observable<AgentEvent>((subscriber) => {
-      const opening = this.#missedSince(after) ?? [snapshotOf(this.engine.conversation)];
+      const opening = this.#missedSince(after, reads) ?? [
+        this.#window.snapshotOf(this.engine.conversation, reads),
+      ];
       let sent = this.engine.conversation.cursor;
       for (const event of opening) subscriber.next(event);
       // One listener and no operators, since each layer is paid for by every delta of every client.
       return this.engine.events.subscribe((event) => {
         if (hasSeen(sent, event as StampedEvent)) return;
         const { conversation } = this.engine;
-        if (!reachesBeyondWindow(event, conversation)) return subscriber.next(event);
+        if (!this.#window.isOutrun(event, conversation, reads)) return subscriber.next(event);
         sent = conversation.cursor;
-        subscriber.next(snapshotOf(conversation));
+        subscriber.next(this.#window.snapshotOf(conversation, reads));
       });
     });
   }
@@ -165,19 +168,21 @@ export class OpenSession {
     return this.engine.dispatch(command);
   }
 
-  #missedSince(after: Cursor | undefined): StampedEvent[] | undefined {
+  #missedSince(after: Cursor | undefined, reads?: number): StampedEvent[] | undefined {
     const { conversation } = this.engine;
     const { cursor } = conversation;
     if (!after || after.epoch !== cursor?.epoch || after.seq > cursor.seq) return undefined;
     const missed = this.#recent.filter(({ seq }) => seq > after.seq).sort((a, b) => a.seq - b.seq);
     const isComplete = missed.length === cursor.seq - after.seq;
-    const needsHistory = missed.some((event) => reachesBeyondWindow(event, conversation));
+    const needsHistory = missed.some((event) => this.#window.isOutrun(event, conversation, reads));
     return isComplete && !needsHistory ? missed : undefined;
   }
 
   #append(event: StampedEvent): void {
     this.#journal.append(event);
     if (event.type === 'message.added') this.#journal.index(event.message);
+    // An engine that recovers from a crash publishes while it is still being made.
+    this.#window.note(event, this.engine?.conversation.live);
     this.#recent[event.seq % rememberedEvents] = event;
   }
 

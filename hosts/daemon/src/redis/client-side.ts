@@ -20,6 +20,7 @@ interface RelayedSession {
   id: string;
   readonly sessionId: string;
   readonly userId: string | undefined;
+  readonly reads: number | undefined;
   owner?: string;
   cursor: Cursor | undefined;
   readonly events: Subject<AgentEvent>;
@@ -54,12 +55,18 @@ export class ClientSide {
   }
 
   /** The host's events are not replayed, so subscribe before yielding. */
-  open(sessionId: string, after: Cursor | undefined, userId?: string): ResumableHost {
+  open(
+    sessionId: string,
+    after: Cursor | undefined,
+    userId?: string,
+    reads?: number,
+  ): ResumableHost {
     const status = new BehaviorSubject<HostStatus>({ connection: 'connecting', capabilities: {} });
     const link: RelayedSession = {
       id: createId(),
       sessionId,
       userId,
+      reads,
       cursor: after,
       status,
       events: new Subject(),
@@ -174,6 +181,7 @@ export class ClientSide {
         userId: link.userId,
         linkId: link.id,
         after: link.cursor,
+        reads: link.reads,
       });
     }
     // All that is waiting goes, oldest first, so that a change of owner keeps the order.

@@ -9,7 +9,12 @@ export type Request = {
 } &
   /** Repeated as a sign of life. An owner that does not know the link starts it from `after`. */
   (
-    | { readonly type: 'follow'; readonly linkId: string; readonly after?: Cursor }
+    | {
+        readonly type: 'follow';
+        readonly linkId: string;
+        readonly after?: Cursor;
+        readonly reads?: number;
+      }
     | { readonly type: 'leave'; readonly linkId: string }
     /** Repeated until it is acknowledged. */
     | {

@@ -73,10 +73,17 @@ export class OwnerSide {
     if (from !== this.#leases.daemonId) this.#relayed.add(sessionId);
   }
 
-  #follow({ from, sessionId, linkId, after, userId }: Extract<Request, { type: 'follow' }>): void {
+  #follow({
+    from,
+    sessionId,
+    linkId,
+    after,
+    userId,
+    reads,
+  }: Extract<Request, { type: 'follow' }>): void {
     const known = this.#served.get(linkId);
     if (known) return void (known.silentRounds = 0);
-    const host = this.#hub.open(sessionId, after, userId, { references: true });
+    const host = this.#hub.open(sessionId, after, userId, { reads, references: true });
     this.#served.set(linkId, { sessionId, from, host, silentRounds: 0 });
     this.#noteRelayed({ sessionId, from });
     // After a lost message the link starts afresh, from the cursor in its next sign of life.

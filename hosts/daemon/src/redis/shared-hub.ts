@@ -174,7 +174,7 @@ export async function openRedisStore(url: string, { leaseMs = 5000 } = {}): Prom
       readFile: local.readFile,
       remove: (id) => local.remove(id),
       open: (id, after, userId, options) =>
-        withFiles(clientSide.open(id, after, userId), readerOf(id), options),
+        withFiles(clientSide.open(id, after, userId, options?.reads), readerOf(id), options),
       unload: (id, reason) => local.unload(id, reason),
       async close() {
         clearInterval(rounds);

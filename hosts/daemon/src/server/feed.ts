@@ -50,8 +50,8 @@ export class Feed {
   }
 
   readonly #follow = (): void => {
-    const { visitor, sessionId, references, onStatus, onDiagnostic } = this.#options;
-    const host = (this.host = visitor.open(sessionId, this.#sent, { references }));
+    const { visitor, sessionId, reads, references, onStatus, onDiagnostic } = this.#options;
+    const host = (this.host = visitor.open(sessionId, this.#sent, { reads, references }));
     host.status.subscribe((status) => {
       if (this.host === host && status.connection !== 'connecting') onStatus(status);
     });

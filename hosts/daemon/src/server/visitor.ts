@@ -9,7 +9,7 @@ import {
   type SessionQuery,
   type SessionSummary,
 } from '#core';
-import type { FileOptions } from '#hub';
+import type { OpenOptions } from '#hub';
 import type { Hub, ResumableHost } from '#agent';
 import type { Access } from './access.js';
 import { GuardedHost } from './guarded-host.js';
@@ -73,7 +73,7 @@ export class Visitor {
   }
 
   /** Follows a session for as long as the user may. Subscribe to the host before yielding. */
-  open(sessionId: string, after?: Cursor, options?: FileOptions): ResumableHost {
+  open(sessionId: string, after?: Cursor, options?: OpenOptions): ResumableHost {
     const host = this.hub.open(sessionId, after, this.userId, options);
     if (!this.#isRevocable) return host;
     const check = (): Promise<void> =>

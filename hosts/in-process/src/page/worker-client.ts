@@ -2,6 +2,7 @@ import { Subject, filter, firstValueFrom } from 'rxjs';
 import {
   CommandError,
   createId,
+  wireVersion,
   type DirectoryChange,
   type Host,
   type SessionDirectory,
@@ -72,7 +73,11 @@ export class WorkerClient {
     void navigator.locks.request(name, async () => {
       // Each worker in turn is asked to serve it.
       const asking = this.#connection.state.subscribe(() =>
-        this.#post(createId(), 'serve', [sessionId, name, { references: true }]),
+        this.#post(createId(), 'serve', [
+          sessionId,
+          name,
+          { references: true, reads: wireVersion },
+        ]),
       );
       await firstValueFrom(host.status.pipe(filter(({ connection }) => connection === 'closed')));
       asking.unsubscribe();

@@ -128,6 +128,11 @@ export type SessionEvent =
       messages: readonly Message[];
       shelved?: readonly Message[];
       hasOlder: boolean;
+      /**
+       * It is a page of omitted steps. Its one message has only the parts that come before the one
+       * that this leads to, and they take the place of what is held there.
+       */
+      path?: readonly string[];
     }
   | { type: 'snapshot'; conversation: Conversation };
 

@@ -1,6 +1,7 @@
 import type { Conversation, Message, NewMessage } from '../model/conversation.js';
 import type { EventOf } from '../model/events.js';
-import { defined } from './objects.js';
+import { defined, mapKeeping } from './objects.js';
+import { prependSteps } from './steps.js';
 
 export function findMessage(conversation: Conversation, id: string): Message | undefined {
   const matches = (message: Message): boolean => message.id === id;
@@ -90,6 +91,16 @@ export function prependPage(
   conversation: Conversation,
   page: EventOf<'history.page'>,
 ): Conversation {
+  const { path } = page;
+  const [steps] = page.messages;
+  if (path && steps) {
+    const { messages, live } = conversation;
+    const extend = (message: Message): Message =>
+      message.id === steps.id
+        ? { ...message, parts: prependSteps(message.parts, path, steps.parts) }
+        : message;
+    return { ...conversation, messages: mapKeeping(messages, extend), live: live && extend(live) };
+  }
   const first = conversation.messages[0];
   // A page that does not join on is a repeat, or was asked for on another branch.
   if (first && first.parentId !== page.messages.at(-1)?.id) return conversation;
