@@ -2,40 +2,37 @@
 // its code gone from the processor's caches each time, because every write wakes another process.
 // When few streams are ready a batch holds one task, and so nothing waits unless the daemon is behind.
 
-/** A batch of this size has most of the gain, and a longer one would hold up its first task. */
-const mostTasks = 32;
+/** After this many chunks the sockets are read again, so that a Stop need not wait for all streams. */
+const chunksPerTurn = 64;
 
-class Batch {
-  #tasks: (() => void)[] = [];
+type Task = () => void;
 
-  /** Runs a task within this turn of the event loop, once what is ready has been read. It must not throw. */
-  add(task: () => void): void {
-    if (this.#tasks.push(task) >= mostTasks) this.run();
-    else schedule();
-  }
-
-  run(): void {
-    const tasks = this.#tasks;
-    this.#tasks = [];
-    for (const task of tasks) task();
-  }
-}
-
-/** Chunks from models. */
-export const decoding = new Batch();
-/** Deltas to clients. It runs second, so that it takes what `decoding` has just made. */
-export const sending = new Batch();
-
+const decoding: Task[] = [];
+const sending: Task[] = [];
 let isScheduled = false;
 
 function schedule(): void {
   if (isScheduled) return;
   isScheduled = true;
   // Two immediates, because the promises that the first one settles must run before the second.
-  setImmediate(() => decoding.run());
+  setImmediate(() => {
+    for (const task of decoding.splice(0, chunksPerTurn)) task();
+  });
   setImmediate(() => {
     isScheduled = false;
-    decoding.run();
-    sending.run();
+    for (const task of sending.splice(0)) task();
+    if (decoding.length > 0) schedule();
   });
+}
+
+/** Runs a task once the ready sockets have been read, oldest first. It must not throw. */
+export function decodeInTurn(task: Task): void {
+  decoding.push(task);
+  schedule();
+}
+
+/** Runs a task at the end of this turn of the event loop, after the decoding. It must not throw. */
+export function sendInTurn(task: Task): void {
+  sending.push(task);
+  schedule();
 }

@@ -1,7 +1,7 @@
 // Lets `decode` take a reply's chunks straight from the HTTP parser. On their way through `fetch`
 // they pass a Node stream, an iterator and a web stream, which costs more than decoding them.
 import type { Dispatcher } from 'undici';
-import { decoding } from './batches.js';
+import { decodeInTurn } from './batches.js';
 
 /**
  * A shortcut for one `fetch`. Give it the `interceptor`, and `offer` its body. The end, errors and
@@ -32,7 +32,7 @@ export function directBody(): {
             bytesStreamed += chunk.length;
             handler.onResponseData?.(controller, chunk);
           } else if (waiting.push(chunk) === 1) {
-            decoding.add(deliver);
+            decodeInTurn(deliver);
           }
         },
         onResponseEnd(...args) {

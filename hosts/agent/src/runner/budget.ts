@@ -47,8 +47,11 @@ const size = (bytes: number): string =>
 
 const encoder = new TextEncoder();
 
-const bytesOf = (event: AgentEvent): number =>
-  encoder.encode(isDelta(event) ? event.delta : JSON.stringify(event)).length;
+function bytesOf(event: AgentEvent): number {
+  const text = isDelta(event) ? event.delta : JSON.stringify(event);
+  // Encoding makes a buffer, which is too much to spend on every plain delta.
+  return /\P{ASCII}/u.test(text) ? encoder.encode(text).length : text.length;
+}
 
 /** Counts a run's spending. Its sub-agents get the same one through their context. */
 export class Meter {

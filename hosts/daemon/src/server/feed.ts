@@ -8,6 +8,7 @@ import {
   type HostStatus,
 } from '#core';
 import type { ResumableHost } from '#agent';
+import { DeltaQueue } from './delta-queue.js';
 import type { Visitor } from './visitor.js';
 
 interface FeedOptions {
@@ -52,11 +53,7 @@ export class Feed {
   readonly #follow = (): void => {
     const { visitor, sessionId, reads, references, onStatus, onDiagnostic } = this.#options;
     const host = (this.host = visitor.open(sessionId, this.#sent, { reads, references }));
-    host.status.subscribe((status) => {
-      if (this.host === host && status.connection !== 'connecting') onStatus(status);
-    });
-    host.diagnostics.subscribe(onDiagnostic);
-    host.events.subscribe((event) => {
+    const queue = new DeltaQueue((reads ?? 1) >= 2, (event) => {
       try {
         if (this.host === host) this.#send(event);
       } catch (error) {
@@ -66,6 +63,12 @@ export class Feed {
         onStatus({ connection: 'closed', capabilities: {}, problem });
       }
     });
+    host.status.subscribe((status) => {
+      queue.flush();
+      if (this.host === host && status.connection !== 'connecting') onStatus(status);
+    });
+    host.diagnostics.subscribe(onDiagnostic);
+    host.events.subscribe((event) => queue.push(event));
   };
 
   #send(event: AgentEvent): void {

@@ -49,8 +49,12 @@ export class Log {
   readonly events = new Observable<AgentEvent>((subscriber) => {
     const conversation = this.#conversation;
     const seq = this.#seq;
+    // Events that still wait for delivery are in the snapshot. A filter costs every later delta.
+    const later = this.#undelivered.length
+      ? this.#live.pipe(filter((event) => event.seq > seq))
+      : this.#live;
     // Subscribing comes first, because the snapshot's listener may itself cause events.
-    const subscription = this.#live.pipe(filter((event) => event.seq > seq)).subscribe(subscriber);
+    const subscription = later.subscribe(subscriber);
     subscriber.next({ type: 'snapshot', conversation, epoch: this.#epoch, seq });
     return subscription;
   });
