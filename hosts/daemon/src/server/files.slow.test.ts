@@ -185,6 +185,20 @@ describe('a slow link', { concurrency: true }, () => {
     expect([seen.sockets, seen.longest < 5000]).to.eql([1, true]);
   });
 
+  it('goes on with a download that breaks, from where it was', async (test) => {
+    const { join, joinSlowly, link, file } = await slowDaemon(test, { references: true });
+    await (await join()).session.send({ text: 'Look', files: [file] });
+    const { session, now } = await joinSlowly();
+    const shares = [];
+    const reading = session.readStored(now().messages[0].parts[0].url, {
+      onProgress: (share) => shares.push(share),
+    });
+    await until(() => shares.at(-1) > 0.2);
+    link.cut();
+    expect((await reading) === file.url).to.equal(true);
+    expect(shares).to.eql(shares.toSorted((a, b) => a - b));
+  });
+
   it('brings a long snapshot in pieces', async (test) => {
     const { join, joinSlowly, run, seen, file } = await slowDaemon(test);
     await (await join()).session.send({ text: 'Look', files: [file] });

@@ -71,8 +71,15 @@ async function sendFile(
   const bytes = /^[\da-f]{64}$/.test(hash) && (await visitor.hub.readFile?.(id, hash));
   if (!bytes) throw new CommandError('not-found', 'This session has no such file.');
   const headers = { ...fileHeaders, etag: `"${hash}"` };
-  if (request.headers['if-none-match']?.includes(hash)) response.writeHead(304, headers).end();
-  else response.writeHead(200, { ...headers, 'content-length': bytes.length }).end(bytes);
+  if (request.headers['if-none-match']?.includes(hash))
+    return void response.writeHead(304, headers).end();
+  // Only the form that resumes a download. Any other range may be answered with the whole.
+  const from = Number(/^bytes=(\d+)-$/.exec(request.headers.range ?? '')?.[1]);
+  const isRest = from < bytes.length;
+  const body = isRest ? bytes.subarray(from) : bytes;
+  if (isRest)
+    response.setHeader('content-range', `bytes ${from}-${bytes.length - 1}/${bytes.length}`);
+  response.writeHead(isRest ? 206 : 200, { ...headers, 'content-length': body.length }).end(body);
 }
 
 function cursorOf(eventId: string | string[] | undefined): Cursor | undefined {

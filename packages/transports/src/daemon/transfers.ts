@@ -56,7 +56,7 @@ export async function upload(
   return answerOf(request.status, request.responseText);
 }
 
-/** Fetches what a reference of this session stands for. */
+/** Fetches what a reference of this session stands for. A transfer that breaks goes on from where it was. */
 export async function download(
   address: DaemonAddress,
   sessionId: string,
@@ -65,30 +65,41 @@ export async function download(
 ): Promise<unknown> {
   const reference = parseReference(given);
   if (!reference) throw new CommandError('invalid', 'That is not a reference to a stored file.');
-  const [url, headers] = routeOf(address, `${sessionPath(sessionId)}/files/${reference.hash}`);
-  const unreachable = (): never => {
-    signal?.throwIfAborted();
-    throw new CommandError('offline', `The daemon at ${url.host} cannot be reached.`);
-  };
-  const response = await fetch(url, { headers, signal, credentials: 'include' }).catch(unreachable);
-  if (!response.ok) {
-    const { status, error } = answerOf(response.status, await response.text());
-    throw new CommandError(
-      error?.code ?? 'failed',
-      error?.message ?? `The daemon answered ${status}.`,
-    );
-  }
+  const [url, credentials] = routeOf(address, `${sessionPath(sessionId)}/files/${reference.hash}`);
   // Not `content-length`, which a proxy that compresses would change or drop.
   const expected = reference.length * (reference.header ? 0.75 : 1);
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   let arrived = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      onProgress?.(Math.min(1, (arrived += chunk.length) / expected));
-      output.enqueue(chunk);
-    },
-  });
-  const bytes = await new Response(response.body?.pipeThrough(counter))
-    .arrayBuffer()
-    .catch(unreachable);
-  return storedValueOf(reference, new Uint8Array(bytes));
+
+  async function fetchRest(): Promise<void> {
+    const headers = arrived > 0 ? { ...credentials, range: `bytes=${arrived}-` } : credentials;
+    const response = await fetch(url, { headers, signal, credentials: 'include' });
+    if (!response.ok) {
+      const { status, error } = answerOf(response.status, await response.text());
+      throw new CommandError(
+        error?.code ?? 'failed',
+        error?.message ?? `The daemon answered ${status}.`,
+      );
+    }
+    if (response.status !== 206) chunks.length = arrived = 0;
+    const write = (chunk: Uint8Array<ArrayBuffer>): void => {
+      chunks.push(chunk);
+      arrived += chunk.length;
+      onProgress?.(Math.min(1, arrived / expected));
+    };
+    await response.body?.pipeTo(new WritableStream({ write }));
+  }
+
+  for (;;) {
+    const before = arrived;
+    try {
+      await fetchRest();
+      break;
+    } catch (error) {
+      if (error instanceof CommandError || signal?.aborted) throw error;
+      if (arrived <= before)
+        throw new CommandError('offline', `The daemon at ${url.host} cannot be reached.`);
+    }
+  }
+  return storedValueOf(reference, new Uint8Array(await new Blob(chunks).arrayBuffer()));
 }
