@@ -1,3 +1,4 @@
+export { isLeftOut, withChoice } from './choice.js';
 export { createPatch } from './create-patch.js';
 export type { FileChange, FilePatch, Hunk, PatchLine, ReadFile } from './model.js';
 export { PatchParser, parsePatch } from './parser.js';

@@ -123,7 +123,7 @@ export function createRoster(options: RosterOptions): Roster & {
       agents,
       depth: callers.length,
       secrets: secrets(),
-      propose: (change, proposer) => review.propose(change, proposer),
+      propose: (change, proposer) => review.propose(change, proposer, chain.join(' › ')),
       subAgent(name) {
         const helper = name ? named(name) : agent;
         const runner = runnerOf(helper, place, review, chain);
@@ -168,9 +168,7 @@ export function createRoster(options: RosterOptions): Roster & {
     const model = options.model(modelName, info);
     return createAgent({
       model: agent.calls === 'commands' ? withCommandLines(model, tools) : model,
-      prompt: [agent.prompt ?? basePrompt, callers.length === 0 && patchNote]
-        .filter(Boolean)
-        .join('\n\n'),
+      prompt: [agent.prompt ?? basePrompt, patchNote].filter(Boolean).join('\n\n'),
       news,
       tools,
       secrets: secrets(),

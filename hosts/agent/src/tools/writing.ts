@@ -14,7 +14,6 @@ export function writingTools(
 ): Tool[] {
   async function propose(change: FileChange | string, context: ToolContext): Promise<string> {
     const { patch, message } = await review.propose(change, context);
-    context.emit({ type: 'tool.update', callId: context.callId, diffs: [{ patch: patch.text }] });
     if (patch.status === 'rejected') throw new ToolDenied(message);
     if (patch.status === 'failed') throw new Error(message);
     return message;

@@ -121,6 +121,8 @@ export type SessionEvent =
   | { type: 'queue.paused'; paused: boolean }
   | { type: 'branch.selected'; messageId: string }
   | { type: 'patch.updated'; patch: Patch }
+  /** Replaces what the user has unticked in a patch, or their comments on it. */
+  | { type: 'patch.marked'; patchId: string; marks: Pick<Patch, 'leftOut' | 'comments'> }
   | { type: 'session.updated'; info: SessionInfo }
   /** Messages from just before the first one held, with the branches that leave them. */
   | {

@@ -4,8 +4,20 @@ import * as v from 'valibot';
 
 const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
-/** By position in the patch, from 0: whole files, or single hunks of them. */
-const parts = v.array(v.object({ file: index, hunk: v.optional(index) }));
+/** By position in the patch, from 0: a whole file, or one hunk of it. */
+const part = v.object({ file: index, hunk: v.optional(index) });
+const parts = v.array(part);
+
+/** A comment on a line, which counts from 0 within its hunk. */
+const comment = { file: index, hunk: index, line: index, text: v.string() };
+
+/** What the user marks while reviewing. */
+export const marksSchema = v.object({
+  /** What has been unticked. No apply writes it. */
+  leftOut: v.optional(parts),
+  /** At most one to a line. They go to the agent with the next decision, and are then `sent`. */
+  comments: v.optional(v.array(v.object({ ...comment, sent: v.optional(v.boolean()) }))),
+});
 
 /** What it takes to recognise one written file, and to put it back. */
 const fileReceipt = v.object({
@@ -32,6 +44,9 @@ export const patchSchema = v.object({
   messageId: v.optional(v.string()),
   /** The tool call that proposed it. While it waits, an ask with the patch's id is open too. */
   callId: v.optional(v.string()),
+  /** The name of the agent that proposed it. */
+  agent: v.optional(v.string()),
+  ...marksSchema.entries,
   /** What was left out when it was applied. */
   excluded: v.optional(parts),
   /** The hunks that landed away from their headers. Hunks and lines count from 1. */
@@ -49,14 +64,16 @@ export const patchSchema = v.object({
 /** A proposed change to files, and what became of it. */
 export type Patch = Readonly<v.InferOutput<typeof patchSchema>>;
 
+/** `seen` is the status that the user decided on. If another decision has come first, this one is refused. */
+const decision = { patchId: v.string(), seen: v.optional(v.string()) };
+
 export const patchCommandSchemas = [
-  v.object({
-    type: v.literal('patch.apply'),
-    patchId: v.string(),
-    exclude: v.optional(parts),
-  }),
-  v.object({ type: v.literal('patch.reject'), patchId: v.string() }),
-  v.object({ type: v.literal('patch.undo'), patchId: v.string() }),
+  v.object({ type: v.literal('patch.apply'), ...decision, exclude: v.optional(parts) }),
+  v.object({ type: v.literal('patch.reject'), ...decision }),
+  v.object({ type: v.literal('patch.undo'), ...decision }),
+  v.object({ type: v.literal('patch.choose'), patchId: v.string(), part, included: v.boolean() }),
+  /** An empty text removes the line's comment. */
+  v.object({ type: v.literal('patch.comment'), patchId: v.string(), ...comment }),
   v.object({ type: v.literal('patch.allow-all'), allowed: v.boolean() }),
 ] as const;
 

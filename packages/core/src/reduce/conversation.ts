@@ -72,6 +72,13 @@ function apply(conversation: Conversation, event: AgentEvent): Conversation {
       return selectBranch(conversation, event.messageId);
     case 'patch.updated':
       return { ...conversation, patches: put(conversation.patches, event.patch) };
+    case 'patch.marked':
+      return {
+        ...conversation,
+        patches: mapKeeping(conversation.patches, (patch) =>
+          patch.id === event.patchId ? { ...patch, ...event.marks } : patch,
+        ),
+      };
     case 'session.updated':
       return { ...conversation, info: { ...conversation.info, ...defined(event.info) } };
     case 'history.page':

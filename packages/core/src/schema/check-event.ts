@@ -3,7 +3,7 @@
 import * as v from 'valibot';
 import type { AgentEvent } from '../model/events.js';
 import type { Diagnostic } from '../model/host.js';
-import { patchSchema } from '../model/patches.js';
+import { marksSchema, patchSchema } from '../model/patches.js';
 import { isPlainJson } from '../model/plain-json.js';
 import {
   answer,
@@ -152,6 +152,7 @@ const fieldsByType: Record<AgentEvent['type'], v.ObjectEntries> = {
   'queue.paused': { paused: v.boolean() },
   'branch.selected': { messageId: text },
   'patch.updated': { patch },
+  'patch.marked': { patchId: text, marks: marksSchema },
   'session.updated': { info },
   'history.page': { messages, shelved: v.optional(messages), hasOlder: v.boolean() },
   snapshot: {

@@ -1,7 +1,18 @@
-import { CommandError, createId, describeError, type Engine, type Patch } from '#core';
 import {
+  CommandError,
+  createId,
+  describeError,
+  limits,
+  type Engine,
+  type Patch,
+  type PatchCommand,
+} from '#core';
+import {
+  isLeftOut,
   parsePatch,
   planPatch,
+  withChoice,
+  type FilePatch,
   type FileWrite,
   type PatchPart,
   type Plan,
@@ -11,6 +22,10 @@ import { makeReceipt, sideOf, undoWrites } from './receipt.js';
 
 export const isApplied = ({ status }: Patch): boolean =>
   status === 'applied' || status === 'partly-applied';
+
+type Mark<Type> = Extract<PatchCommand, { type: Type }>;
+
+const mostComments = 200;
 
 const withoutOutcome = { reason: undefined, excluded: undefined, moved: undefined };
 const atRest = { writing: undefined, receipt: undefined };
@@ -35,19 +50,47 @@ export class Ledger {
     return patch;
   }
 
-  add(source: Pick<Patch, 'text' | 'messageId' | 'callId'>): Patch {
+  add(source: Pick<Patch, 'text' | 'messageId' | 'callId' | 'agent'>): Patch {
     const number = (this.patches.at(-1)?.number ?? 0) + 1;
     return this.#publish({ ...source, id: createId(), number, status: 'pending' });
   }
 
-  reject(id: string, reason?: string): void {
-    const patch = this.get(id);
-    if (isApplied(patch)) {
-      throw new CommandError(
-        'refused',
-        `Patch #${patch.number} is applied already. Undo it instead.`,
-      );
+  choose(choice: Mark<'patch.choose'>): void {
+    const { id, number, text, leftOut = [] } = this.#unapplied(choice.patchId);
+    const files = parsePatch(text);
+    if (!exists(choice.part, files)) {
+      throw new CommandError('not-found', `Patch #${number} has no such file or hunk.`);
     }
+    this.#mark(id, { leftOut: withChoice(leftOut, choice, files) });
+  }
+
+  comment({ patchId, file, hunk, line, text }: Mark<'patch.comment'>): void {
+    const patch = this.#unapplied(patchId);
+    if (!parsePatch(patch.text)[file]?.hunks[hunk]?.lines[line]) {
+      throw new CommandError('not-found', `Patch #${patch.number} has no such line.`);
+    }
+    if (text.length > limits.commentLength) {
+      const limit = limits.commentLength.toLocaleString('en');
+      throw new CommandError('limit', `A comment can have at most ${limit} characters.`);
+    }
+    const comments = (patch.comments ?? [])
+      .filter((other) => other.file !== file || other.hunk !== hunk || other.line !== line)
+      .concat(text.trim() ? { file, hunk, line, text: text.trim() } : [])
+      .sort((a, b) => a.file - b.file || a.hunk - b.hunk || a.line - b.line);
+    if (comments.length > mostComments) {
+      throw new CommandError('limit', `A patch can have at most ${mostComments} comments.`);
+    }
+    this.#mark(patchId, { comments });
+  }
+
+  markCommentsSent(id: string): void {
+    const { comments = [] } = this.get(id);
+    if (comments.every(({ sent }) => sent)) return;
+    this.#mark(id, { comments: comments.map((comment) => ({ ...comment, sent: true })) });
+  }
+
+  reject(id: string, reason?: string): void {
+    const patch = this.#unapplied(id);
     if (patch.status === 'pending' || patch.status === 'failed') {
       this.#update(id, { status: 'rejected', reason });
     }
@@ -57,8 +100,8 @@ export class Ledger {
   async apply(id: string, exclude: readonly PatchPart[] = []): Promise<void> {
     const patch = this.get(id);
     if (isApplied(patch)) return;
+    const excluded = exclusionsOf(patch, exclude);
     try {
-      const excluded = existingParts(patch.text, exclude);
       const read = (path: string): Promise<string | null> => this.workspace.read(path);
       const plan = await planPatch(patch.text, read, { leaveOut: excluded });
       if (!plan.ok) throw new Error(plan.message);
@@ -102,6 +145,17 @@ export class Ledger {
         this.#update(id, { ...withoutOutcome, ...atRest, status: 'failed', reason });
       }
     }
+  }
+
+  #unapplied(id: string): Patch {
+    const patch = this.get(id);
+    if (!isApplied(patch)) return patch;
+    throw new CommandError('refused', `Patch #${patch.number} is applied already. Undo it first.`);
+  }
+
+  /** An event of its own, so that a tick does not store and send the whole patch again. */
+  #mark(patchId: string, marks: Pick<Patch, 'leftOut' | 'comments'>): void {
+    this.engine.publish({ type: 'patch.marked', patchId, marks });
   }
 
   async #write(id: string, writes: readonly FileWrite[], intent: Partial<Patch>): Promise<void> {
@@ -150,10 +204,22 @@ export class Ledger {
   }
 }
 
-/** Keeps "partly applied" true: only what the patch really has can be left out. */
-function existingParts(text: string, parts: readonly PatchPart[]): PatchPart[] {
-  const files = parts.length > 0 ? parsePatch(text) : [];
-  return parts.filter(({ file, hunk }) =>
-    hunk === undefined ? files[file] : files[file]?.hunks[hunk],
+const exists = ({ file, hunk }: PatchPart, files: readonly FilePatch[]): boolean =>
+  Boolean(hunk === undefined ? files[file] : files[file]?.hunks[hunk]);
+
+/** What was unticked, and what the command names. Only what the patch really has can be left out. */
+function exclusionsOf(
+  { number, text, leftOut = [] }: Patch,
+  exclude: readonly PatchPart[],
+): PatchPart[] {
+  if (leftOut.length + exclude.length === 0) return [];
+  const files = parsePatch(text);
+  const excluded = exclude
+    .filter((part) => exists(part, files))
+    .reduce((out, part) => withChoice(out, { part, included: false }, files), leftOut);
+  if (files.some((_, file) => !isLeftOut(excluded, { file }))) return excluded;
+  throw new CommandError(
+    'refused',
+    `All of patch #${number} is left out, so there is nothing to apply.`,
   );
 }

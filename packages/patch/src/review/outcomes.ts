@@ -1,9 +1,10 @@
 import type { Patch } from '#core';
-import { parsePatch } from '../index.js';
+import { parsePatch, type FilePatch, type Hunk } from '../index.js';
 
 /** Enough for the work in hand, and little enough to repeat in every request. */
 const patchesTold = 20;
 const namesTold = 10;
+const quotedLength = 200;
 
 const verdicts: Record<Patch['status'], string> = {
   pending: 'is waiting for review, and has not been applied',
@@ -37,6 +38,36 @@ export function describePatches(patches: readonly Patch[]): string | undefined {
   if (patches.length === 0) return undefined;
   const lines = patches.slice(-patchesTold).map((patch) => `- ${describePatch(patch)}`);
   return ['The present state of the patches that you proposed:', ...lines].join('\n');
+}
+
+/** The comments that the agent has not had yet, each beneath the line that it is about. */
+export function describeComments({ text, comments = [] }: Patch): string | undefined {
+  const unsent = comments.filter(({ sent }) => !sent);
+  if (unsent.length === 0) return undefined;
+  const files = parsePatch(text);
+  return unsent
+    .map(({ file, hunk, line, text }) => `${quoteLine(files[file], hunk, line)}\n${text}`)
+    .join('\n\n');
+}
+
+const signs = { added: '+', removed: '-', context: ' ', unmarked: ' ' };
+
+function quoteLine(file: FilePatch | undefined, hunkIndex: number, index: number): string {
+  const hunk = file?.hunks[hunkIndex];
+  const line = hunk?.lines[index];
+  if (!file || !line) return '';
+  const place = lineNumber(hunk, index) ?? `hunk ${hunkIndex + 1}`;
+  return `${file.path}, ${place}:\n> ${signs[line.kind]}${line.text.slice(0, quotedLength)}`;
+}
+
+/** A removed line has only its number in the old file. A bare `@@` gives no numbers at all. */
+function lineNumber({ range, lines }: Hunk, index: number): string | undefined {
+  if (!range) return undefined;
+  const before = (skipped: string): number =>
+    lines.slice(0, index).filter(({ kind }) => kind !== skipped).length;
+  return lines[index]?.kind === 'removed'
+    ? `old line ${range.oldStart + before('added')}`
+    : `line ${range.newStart + before('removed')}`;
 }
 
 function list(names: readonly string[]): string {

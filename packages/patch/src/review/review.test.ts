@@ -21,6 +21,12 @@ function start(workspace = memoryWorkspace({ f: original }), log = [], flush = a
       const change = { path: 'f', before: await workspace.read('f'), after: prompt.slice(6) };
       verdicts.push((await host.propose(change, { ...context, callId: 'c' })).message);
       yield { type: 'tool.end', callId: 'c' };
+    } else if (prompt.startsWith('delegate ')) {
+      yield { type: 'tool.start', callId: 'a', name: 'agent' };
+      yield { type: 'tool.ready', callId: 'a', input: { agent: 'helper' } };
+      yield { type: 'message.delta', kind: 'text', delta: prompt.slice(9), parentCallId: 'a' };
+      yield { type: 'tool.end', callId: 'a' };
+      await never;
     } else {
       yield { type: 'message.delta', kind: 'text', delta: prompt };
       if (prompt.endsWith('…')) await never;
@@ -102,6 +108,16 @@ describe('patches in answers', () => {
     expect(await host.outcomes()).to.contain('partly applied. The user left out hunk 1 of f.');
   });
 
+  it("numbers a sub-agent's as soon as its call ends, and keeps it after the run", async () => {
+    const { host, send, until, patch } = start();
+    host.publish({ type: 'session.updated', info: { agent: 'coder' } });
+    await send(`delegate ${fence(newFile)}`);
+    await until(({ patches }) => patches.length > 0);
+    await host.dispatch({ type: 'stop' });
+    await host.outcomes();
+    expect(patch()).to.include({ number: 1, status: 'pending', agent: 'coder › helper' });
+  });
+
   it('records why a patch failed', async () => {
     const { say, command, patch } = start(memoryWorkspace({ f: 'other\n' }));
     await say(fence(twoHunks));
@@ -158,6 +174,143 @@ describe('patches in answers', () => {
     isFull = true;
     expect(await failure(command('apply'))).to.contain('disk full');
     expect(await workspace.list()).to.eql(['f']);
+  });
+});
+
+describe('the choice of hunks', () => {
+  const untick = (part) => ({ part, included: false });
+
+  it('joins what two tabs untick, outlives a restart, and holds for any apply', async () => {
+    for (const [verb, extra] of [
+      ['apply', {}],
+      ['apply', { exclude: [] }],
+      ['allow-all', { allowed: true }],
+    ]) {
+      const first = start();
+      await first.say(fence(twoHunks + newFile));
+      await Promise.all([
+        first.command('choose', untick({ file: 0, hunk: 0 })),
+        first.command('choose', untick({ file: 1 })),
+      ]);
+      expect(JSON.stringify(first.log.at(-1))).not.to.contain('TWO');
+
+      const { command, workspace, patch } = start(first.workspace, first.log);
+      await command(verb, extra);
+      expect(patch().status).to.equal('partly-applied');
+      expect([await workspace.list(), await workspace.read('f')]).to.eql([
+        ['f'],
+        original.replace('two', 'TWO'),
+      ]);
+    }
+  });
+
+  it('refuses what the patch lacks, an apply of nothing, and a change once it is applied', async () => {
+    const { say, command, patch } = start();
+    await say(fence(twoHunks));
+    expect(await failure(command('choose', untick({ file: 0, hunk: 2 })))).to.contain('no such');
+    await command('choose', untick({ file: 0 }));
+    expect(await failure(command('apply'))).to.contain('nothing to apply');
+    await command('choose', { part: { file: 0, hunk: 1 }, included: true });
+    expect(patch()).to.deep.include({ status: 'pending', leftOut: [{ file: 0, hunk: 0 }] });
+    await command('apply');
+    expect(await failure(command('choose', untick({ file: 0 })))).to.contain('applied already');
+  });
+});
+
+describe('comments', () => {
+  const on = (hunk: number, line: number, text: string) => ({ file: 0, hunk, line, text });
+  const prompts = ({ conversation }) =>
+    conversation.messages.filter(({ role }) => role === 'user').map(({ parts }) => parts[0].text);
+
+  it('are drafts until the decision, and then go once, as a message', async () => {
+    const { host, say, command } = start();
+    await say(fence(twoHunks));
+    for (const comment of [
+      on(1, 1, 'Louder.'),
+      on(0, 0, 'Keep it.'),
+      on(0, 1, 'No.'),
+      on(0, 1, ' '),
+    ])
+      await command('comment', comment);
+    expect(await host.outcomes()).not.to.contain('Louder');
+    await Promise.all([command('reject'), command('reject')]);
+    expect([prompts(host).slice(1), host.conversation.queue]).to.eql([
+      [
+        'Patch #1 (f) was rejected, and changed nothing. My comments on it:\n\n' +
+          'f, old line 1:\n> -one\nKeep it.\n\nf, line 9:\n> +TWO\nLouder.',
+      ],
+      [],
+    ]);
+  });
+
+  it('go in the result of a tool that waits', async () => {
+    const { host, send, until, command, verdicts } = start(memoryWorkspace({ f: 'old\n' }));
+    await send('write new\n');
+    await until(({ asks }) => asks.length > 0);
+    await command('comment', on(0, 1, 'Say why.'));
+    await command('apply');
+    await until(({ run }) => !run);
+    expect(verdicts[0]).to.match(/was applied\.[^]*f, line 1:\n> \+new\nSay why\.$/);
+    expect(prompts(host)).to.have.length(1);
+  });
+
+  it('are refused on a line that is not there, or when too long', async () => {
+    const { say, command } = start();
+    await say(fence(twoHunks));
+    expect(await failure(command('comment', on(0, 2, 'Hm.')))).to.contain('no such line');
+    expect(await failure(command('comment', on(0, 0, 'a'.repeat(10_001))))).to.contain('10,000');
+  });
+});
+
+describe('decisions that are made at once', () => {
+  const outcomes = { apply: 'applied', reject: 'rejected', undo: 'undone' };
+  const races = [
+    ['pending', 'apply', 'reject'],
+    ['pending', 'apply', 'undo'],
+    ['applied', 'undo', 'reject'],
+  ];
+  for (const [seen, ...pair] of races) {
+    for (const verbs of [pair, pair.toReversed()]) {
+      it(`have one winner: ${verbs.join(' and ')} of a patch that is ${seen}`, async () => {
+        for (const isDelayed of [false, true]) {
+          const { say, command, patch, workspace } = start();
+          await say(fence(newFile));
+          if (seen === 'applied') await command('apply');
+          // A command that says what it saw loses however late it arrives.
+          const first = command(verbs[0]);
+          const second = isDelayed
+            ? Promise.allSettled([first]).then(() => command(verbs[1], { seen }))
+            : command(verbs[1]);
+          const results = await Promise.allSettled([first, second]);
+          const winners = verbs.filter((_, index) => results[index].status === 'fulfilled');
+          expect(winners.map((verb) => outcomes[verb])).to.eql([patch().status]);
+          expect(await workspace.read('d/g')).to.equal(winners[0] === 'apply' ? 'g\n' : null);
+        }
+      });
+    }
+  }
+
+  it('refuse an apply right after a rejection, unless its sender had seen that', async () => {
+    const { say, command, patch } = start();
+    await say(fence(newFile));
+    await command('reject');
+    expect(await failure(command('apply'))).to.contain('was rejected a moment ago');
+    await command('apply', { seen: 'rejected' });
+    await command('undo');
+    await command('apply');
+    expect(patch().status).to.equal('applied');
+  });
+
+  it("count an answer to a tool's ask as one", async () => {
+    const { host, send, until, command, patch, workspace } = start(memoryWorkspace({ f: 'old\n' }));
+    await send('write new\n');
+    await until(({ asks }) => asks.length > 0);
+    const results = await Promise.allSettled([
+      host.dispatch({ type: 'answer', askId: patch().id, answer: { approved: false } }),
+      command('apply'),
+    ]);
+    expect(results.map(({ status }) => status)).to.eql(['fulfilled', 'rejected']);
+    expect([patch().status, await workspace.read('f')]).to.eql(['rejected', 'old\n']);
   });
 });
 
@@ -231,7 +384,10 @@ describe('a change from a tool', () => {
     const { host, command, ended, verdicts, workspace } = await propose('a\nb\n', {
       f: '\uFEFFa\r\n',
     });
-    expect(host.conversation.live.parts[0].state).to.equal('awaiting-approval');
+    expect(host.conversation.live.parts[0]).to.deep.include({
+      state: 'awaiting-approval',
+      diffs: [{ patch: host.conversation.patches[0].text }],
+    });
     await command('apply');
     await ended;
     expect([verdicts, await workspace.read('f')]).to.eql([
