@@ -43,7 +43,7 @@ const elements = {
     html`<patch-review
       .patches=${[{ id: 'p', number: 1, status: 'pending', text: patch }]}
     ></patch-review>`,
-    'afterwards',
+    'a.txt',
   ],
   'approval-card': [
     html`<approval-card .ask=${{ id: 'a', kind: 'approval', diffs: [{ patch }] }}></approval-card>`,

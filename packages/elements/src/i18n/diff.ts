@@ -1,4 +1,4 @@
-/** English text of `diff-panel` and `patch-review`. */
+/** English text of `diff-panel`, and what `patch-review` announces. */
 export const diffStrings = {
   patchNumber: 'Patch #{number}',
   patchUnnumbered: 'Patch',
@@ -34,13 +34,4 @@ export const diffStrings = {
   diffIncludeHunk: 'Include hunk {hunk} of {path}',
 
   reviewTitle: 'Review patch #{number}',
-  reviewPosition: '{position} of {count}',
-  reviewNext: 'Next patch',
-  reviewApply: 'Apply',
-  reviewApplyChosen: 'Apply selected',
-  reviewReject: 'Reject',
-  reviewAllowAll: 'Allow all',
-  reviewAllowAllHint: 'Apply this and every later patch of this session without review',
-  reviewAllowingAll: 'Patches are applied without review.',
-  reviewRevoke: 'Revoke',
 };

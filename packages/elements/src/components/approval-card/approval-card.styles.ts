@@ -1,13 +1,21 @@
 import { css } from 'lit';
 import { token } from '../../theme/tokens.js';
 
+/** Given too little height, a card's body scrolls, and its heading and choices stay in view. */
 export const approvalCardStyles = css`
+  :host,
   .card {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
+    display: flex;
+    flex-direction: column;
+    min-block-size: 0;
+  }
+
+  .card {
     gap: 8px;
+    min-block-size: 5rem;
     margin-block-end: 8px;
     padding: 10px 12px 12px;
+    overflow-y: auto;
     border: 1px solid color-mix(in srgb, ${token.warning} 45%, transparent);
     border-radius: ${token.radius};
     background: ${token.background};
@@ -15,26 +23,38 @@ export const approvalCardStyles = css`
 
   .heading {
     display: flex;
-    gap: 8px;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0 8px;
     font-weight: 500;
     overflow-wrap: anywhere;
   }
 
   .heading .icon {
+    align-self: start;
     block-size: 1lh;
     color: ${token.warning};
   }
 
+  #title {
+    flex: 1 1 12rem;
+  }
+
   .heading span {
-    flex: none;
-    margin-inline-start: auto;
     color: ${token.textFaint};
     font-size: ${token.fontSizeSmall};
     font-weight: 400;
   }
 
+  .body {
+    min-block-size: 1lh;
+    max-block-size: clamp(8rem, 32vh, 20rem);
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
+
   .detail {
-    margin: -4px 0 0;
+    margin: 0;
     color: ${token.textMuted};
     font-size: ${token.fontSizeSmall};
     overflow-wrap: anywhere;
@@ -42,10 +62,8 @@ export const approvalCardStyles = css`
   }
 
   .subject {
-    max-block-size: clamp(8rem, 32vh, 20rem);
-    overflow-y: auto;
+    overflow: clip;
     border-radius: ${token.radiusSmall};
-    scrollbar-width: thin;
   }
 
   .subject > :is(dl, pre) {
@@ -53,14 +71,14 @@ export const approvalCardStyles = css`
     background: ${token.codeBackground};
   }
 
+  .detail + .subject:has(*),
   diff-panel + diff-panel {
     margin-block-start: 8px;
   }
 
-  /* In a short window the card scrolls, and its choices stay in view. */
   .options {
     position: sticky;
-    inset-block-end: 0;
+    inset-block-end: -6px;
     display: flex;
     flex-wrap: wrap;
     gap: 8px;

@@ -1,7 +1,17 @@
 import { expect } from 'chai';
 import { html } from 'lit';
 import { call, runningChat } from '../../testing/chat.js';
-import { buttons, focused, heard, mount, one, painted, press, textOf } from '../../testing/dom.js';
+import {
+  buttons,
+  focused,
+  heard,
+  mount,
+  one,
+  painted,
+  press,
+  textOf,
+  until,
+} from '../../testing/dom.js';
 import { isOnScreen } from '../../testing/on-screen.js';
 
 const card = (ask: object) =>
@@ -16,7 +26,9 @@ describe('approval-card', () => {
     const command = `${'echo a; '.repeat(400)}git push`;
     const element = await card({ name: 'exec', input: { command }, options });
     const answers = heard(element, 'lt-answer');
-    expect(textOf(element)).to.equal(`Allow exec? command ${command} Trust git Reject`);
+    expect(textOf(element).replace(/\d+ more lines /, '')).to.equal(
+      `Allow exec? command ${command} Trust git Reject`,
+    );
     await press(element, 'Trust git');
     expect(answers.map(({ askId, answer }) => [askId, answer])).to.deep.equal([
       ['a', { optionId: 'yes' }],
@@ -31,6 +43,28 @@ describe('approval-card', () => {
     await press(element, 'Reject');
     expect(answers.map(({ answer }) => answer)).to.deep.equal([{ approved: false }]);
   });
+
+  const properties = Object.fromEntries(
+    [...'abcdefghij'].map((name) => [name, { type: 'string' }]),
+  );
+  const longAsks = [
+    [{ kind: 'approval', input: 'line\n'.repeat(60) }, 'Reject', /^\d+ more lines$/],
+    [{ kind: 'form', schema: { type: 'object', properties } }, 'Decline', /^\d+ more fields$/],
+  ];
+  for (const [ask, choice, hidden] of longAsks) {
+    it(`keeps a long ${ask.kind} to half of the chat, says what it hides, and names who asks`, async () => {
+      const { chat, runs } = await runningChat();
+      chat.style.cssText = 'width: 360px; height: 420px';
+      void runs[0].context.ask({ id: '1', agent: 'coder › helper', ...ask });
+      const cue = await until(() => one(chat, 'lt-overflow-cue'));
+      await until(() => hidden.test(textOf(cue)));
+      expect(one(chat, 'approval-card').offsetHeight).to.be.at.most(210);
+      for (const words of [choice, 'Asked by coder › helper', textOf(cue)])
+        expect(isOnScreen(words), words).to.equal(true);
+      cue.parentElement.scrollTop = 10_000;
+      await until(() => textOf(cue) === '');
+    });
+  }
 
   it('spells out characters that would disguise a command', async () => {
     expect(textOf(await card({ input: 'ls \u202etxt.\x1b[8m' }))).to.contain(

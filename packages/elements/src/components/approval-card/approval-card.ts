@@ -100,9 +100,9 @@ export class ApprovalCard extends LitElement {
   }
 
   /** A kind of request that only a newer host knows can be read and rejected, but never allowed. */
-  #plainFallback({ id, kind, callId, native, title, ...input }: ApprovalAsk): ApprovalAsk {
+  #plainFallback({ id, kind, callId, agent, native, title, ...input }: ApprovalAsk): ApprovalAsk {
     const detail = this.#strings.text('unknownAsk');
-    return { id, kind, title: textOf(title ?? kind), detail, input };
+    return { id, kind, agent, title: textOf(title ?? kind), detail, input };
   }
 
   /** A request that is also a patch is for `patch-review`, unless that cannot draw it. */
@@ -124,7 +124,8 @@ export class ApprovalCard extends LitElement {
   #renderCard(ask: ApprovalAsk, waiting: number): unknown {
     const strings = this.#strings;
     const { title, name, detail } = ask;
-    const { refusal } = this.#chat;
+    const { refusal, state } = this.#chat;
+    const agent = this.variant !== 'assistant' && (ask.agent ?? state?.conversation.info.agent);
     const heading =
       title ?? (name ? strings.text('allowTool', { name }) : strings.text('approval'));
     const subject = this.#renderSubject(ask);
@@ -136,14 +137,18 @@ export class ApprovalCard extends LitElement {
     >
       <div class="heading">
         ${icon(paths.shield)}<bdi id="title">${heading}</bdi>
+        ${agent ? html`<span class="agent" dir="auto">${strings.text('askedBy', { agent })}</span>` : nothing}
         ${waiting > 0 ? html`<span>${strings.text('moreWaiting', { count: waiting })}</span>` : nothing}
       </div>
-      ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
       ${
-        subject === nothing
+        subject === nothing && !detail
           ? nothing
-          : html`<div class="subject" tabindex="0" role="group" aria-labelledby="title">
-              ${subject}
+          : html`<div class="body" tabindex="0" role="group" aria-labelledby="title">
+              ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
+              <div class="subject">${subject}</div>
+              <lt-overflow-cue
+                ${loadLate(() => import('../../controls/overflow-cue.define.js'))}
+              ></lt-overflow-cue>
             </div>`
       }
       ${refusal ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}

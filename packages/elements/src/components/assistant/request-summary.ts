@@ -23,7 +23,7 @@ const summaryStyles = css`
       color: ${token.accent};
     }
 
-    .subject:not(:has(dl, p, diff-panel, .not-loaded)) {
+    .body:not(:has(dl, p, diff-panel, .not-loaded)) {
       display: none;
     }
 

@@ -23,6 +23,22 @@ describe('diff-panel', () => {
     expect(isSplit(wide)).to.equal(false);
   });
 
+  it('splits only while no line would wrap, as lines grow and as the panel does', async () => {
+    const panel = await panelOf({});
+    const isSplit = () => box(all(panel, 'ins')[0]).width < panel.clientWidth * 0.6;
+    for (const text of ['\tx', '漢', 'x']) {
+      let count = 0;
+      do {
+        panel.patch = `--- a/f\n+++ b/f\n@@ -1 +1 @@\n-old\n+${text.repeat(++count)}\n`;
+        await panel.updateComplete;
+        expect(box(all(panel, 'ins')[0]).height).to.be.below(30);
+      } while (isSplit());
+      expect(count, text).to.be.above(6);
+    }
+    panel.parentNode.style.width = '780px';
+    await until(isSplit);
+  });
+
   it('shows names, counts, numbers and signs that need no colour (A3)', async () => {
     const panel = await panelOf({ patch: small + created + renamed });
     expect(texts(panel, '.file-header')).to.eql([

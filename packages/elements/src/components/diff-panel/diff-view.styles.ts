@@ -1,6 +1,43 @@
 import { css } from 'lit';
 import { token } from '../../theme/tokens.js';
 
+/** Tags, counts and checkboxes, wherever a file is named. */
+export const labelStyles = css`
+  .tag {
+    flex: none;
+    padding-inline: 6px;
+    border: 1px solid ${token.border};
+    border-radius: ${token.radiusSmall};
+    background: ${token.background};
+    color: ${token.textMuted};
+    font: 0.6875rem / 1.5 ${token.font};
+  }
+
+  .counts {
+    display: inline-flex;
+    flex: none;
+    gap: 6px;
+    font: ${token.fontSizeCode} / 1.5 ${token.fontMono};
+  }
+
+  .plus {
+    color: ${token.success};
+  }
+
+  .minus {
+    color: ${token.danger};
+  }
+
+  input {
+    flex: none;
+    inline-size: 15px;
+    block-size: 15px;
+    margin: 0;
+    accent-color: ${token.accent};
+    cursor: pointer;
+  }
+`;
+
 /** The frame: the bars of files and hunks, and the action line. */
 export const diffViewStyles = css`
   :host {
@@ -67,34 +104,15 @@ export const diffViewStyles = css`
     font-weight: 600;
   }
 
-  .tag {
-    flex: none;
-    padding-inline: 6px;
-    border: 1px solid ${token.border};
-    border-radius: ${token.radiusSmall};
-    background: ${token.background};
-    color: ${token.textMuted};
-    font: 0.6875rem / 1.5 ${token.font};
-  }
-
-  .counts {
-    display: inline-flex;
-    flex: none;
-    gap: 6px;
-    font: ${token.fontSizeCode} / 1.5 ${token.fontMono};
-  }
-
   .file-header .counts {
     margin-inline-start: auto;
   }
 
-  .plus,
   .state.applied,
   .state.partly-applied {
     color: ${token.success};
   }
 
-  .minus,
   .state.failed {
     color: ${token.danger};
   }
@@ -120,15 +138,6 @@ export const diffViewStyles = css`
   label {
     min-inline-size: 0;
     min-block-size: 26px;
-    cursor: pointer;
-  }
-
-  input {
-    flex: none;
-    inline-size: 15px;
-    block-size: 15px;
-    margin: 0;
-    accent-color: ${token.accent};
     cursor: pointer;
   }
 

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Patch } from '#core';
-import { createPatch, type PatchPart } from '#patch';
+import { createPatch, withChoice, type PatchPart } from '#patch';
 import { SessionController } from '../../controllers/session-controller.js';
 import type { GrowingText } from '../code-block/growing-text.js';
 import { syntaxStyles } from '../code-block/syntax.styles.js';
@@ -14,16 +14,15 @@ import { diffStrings } from '../../i18n/diff.js';
 import { StringsController } from '../../i18n/strings-controller.js';
 import { controlStyles } from '../../theme/controls.styles.js';
 import type { DiffPanel } from './diff-panel.js';
-import { diffViewStyles } from './diff-view.styles.js';
+import { diffViewStyles, labelStyles } from './diff-view.styles.js';
 import { ExcludeEvent } from '../../events.js';
-import { hasSides } from './file-view.js';
-import { counts, toggled, type Settings } from './headers.js';
+import { Ruler } from './columns.js';
+import { counts } from './headers.js';
 import { lineStyles } from './lines.styles.js';
-import { findReview, isApplied, remarksOn, statusOf } from './review.js';
-import { PatchView } from './patch-view.js';
+import { findReview, isApplied, remarksOn, seenIn, statusOf } from './review.js';
+import { PatchView, type Owner } from './patch-view.js';
 import { requestReview } from '../patch-review/review-queue.js';
 
-const frameMs = 16;
 const copyNoticeMs = 2000;
 const none: readonly PatchPart[] = [];
 
@@ -31,7 +30,7 @@ type CopyNotice = 'patchCopied' | 'patchCopyFailed';
 
 /** What a `diff-panel` draws. */
 export class DiffView extends InnerElement {
-  static override styles = [controlStyles, syntaxStyles, diffViewStyles, lineStyles];
+  static override styles = [controlStyles, syntaxStyles, labelStyles, diffViewStyles, lineStyles];
 
   /** The panel sets it at each of its updates, and each is an update of this. */
   @property({ attribute: false, hasChanged: () => true }) panel!: DiffPanel;
@@ -41,21 +40,17 @@ export class DiffView extends InnerElement {
   readonly #chat = new SessionController(this, {
     watch: ({ conversation, capabilities }) => [conversation.patches, capabilities.patches],
   });
-  readonly #settings: Settings = {
+  readonly #ruler = new Ruler(this);
+  readonly #owner: Owner = {
     strings: this.#strings,
-    fold: 0,
-    selectable: false,
-    excluded: none,
-    toggle: (part) => this.#toggle(part),
+    choose: (part, included) => this.#choose(part, included),
     redraw: () => this.requestUpdate(),
   };
-  #view = new PatchView(this.#settings);
+  #view = new PatchView(this.#owner);
   #isPrinting = false;
-  #locale = '';
   #copyNotice: CopyNotice | undefined;
   #compared: unknown[] = [];
   #comparison: Promise<void> | undefined;
-  #nextPass: Promise<void> | undefined;
 
   /** @internal */
   [drawForPrint](isPrinting: boolean): void {
@@ -65,8 +60,8 @@ export class DiffView extends InnerElement {
 
   protected override async getUpdateComplete(): Promise<boolean> {
     await super.getUpdateComplete();
-    while (this.#comparison ?? this.#nextPass ?? this.isUpdatePending) {
-      await (this.#comparison ?? this.#nextPass);
+    while (this.#comparison ?? this.#view.nextPass ?? this.isUpdatePending) {
+      await (this.#comparison ?? this.#view.nextPass);
       await super.getUpdateComplete();
     }
     return true;
@@ -76,11 +71,7 @@ export class DiffView extends InnerElement {
     this.#compareTexts();
     const review = this.#review;
     this.#draw(review);
-    const { preamble, list } = this.#view;
-    return html`<div dir="ltr" @pointerdown=${this.#chooseSide}>
-        ${preamble.element}${list.element}
-      </div>
-      ${this.#renderActions(review)}
+    return html`${this.#ruler.element}${this.#view.element} ${this.#renderActions(review)}
       <div class="remarks" role="status" data-chrome>
         ${remarksOn(review, this.#chat.refusal, this.#strings)}
       </div>`;
@@ -99,32 +90,23 @@ export class DiffView extends InnerElement {
     const isEnd = !this.panel.streaming;
     // A parser that has been told of the end has settled its last lines, so it cannot go on.
     if (replaced || (this.#view.hasEnded && text)) {
-      this.#view = new PatchView(this.#settings);
+      this.#view = new PatchView(this.#owner);
       this.#view.write(this.panel.patch, isEnd);
     } else if (!this.#view.hasEnded) {
       this.#view.write(text, isEnd);
     }
 
-    const settings = this.#settings;
-    const { selectable } = this.panel;
+    const { selectable, unified } = this.panel;
     const fold = this.#isPrinting ? 0 : this.panel.fold;
-    const excluded = (review && isApplied(review) ? review.excluded : this.panel.excluded) ?? none;
-    const { locale } = this.#strings;
-    const isSame =
-      fold === settings.fold &&
-      selectable === settings.selectable &&
-      excluded === settings.excluded;
-    if (!isSame || locale !== this.#locale) {
-      Object.assign(settings, { fold, selectable, excluded });
-      this.#locale = locale;
-      this.#view.refresh();
-    }
+    const excluded = this.#excludedOf(review) ?? none;
+    this.#view.restyle({ fold, selectable, excluded, locale: this.#strings.locale });
+    this.#view.draw(unified ? 0 : this.#ruler.characters, this.#isPrinting);
+  }
 
-    if (!this.#view.draw(this.#isPrinting) || !this.isConnected) return;
-    this.#nextPass ??= new Promise((resolve) => setTimeout(resolve, frameMs)).then(() => {
-      this.#nextPass = undefined;
-      this.requestUpdate();
-    });
+  #excludedOf(review: Patch | undefined): readonly PatchPart[] | undefined {
+    if (review && isApplied(review)) return review.excluded;
+    const isUnderReview = review?.status === 'pending' && !this.panel.selectable;
+    return (isUnderReview && review.leftOut) || this.panel.excluded;
   }
 
   #renderActions(review: Patch | undefined): TemplateResult {
@@ -148,7 +130,7 @@ export class DiffView extends InnerElement {
         ${review ? this.#renderDecision(review) : nothing}
         <button
           class="icon-button layout"
-          ?hidden=${!files.some(hasSides)}
+          ?hidden=${!this.#view.fits(this.#ruler.characters)}
           aria-label=${strings.text('diffUnified')}
           title=${strings.text('diffUnified')}
           aria-pressed=${unified}
@@ -182,8 +164,12 @@ export class DiffView extends InnerElement {
     if (!this.#canWrite || !(canUndo || session)) return nothing;
     const act = (): unknown =>
       canUndo
-        ? this.#chat.dispatch({ type: 'patch.undo', patchId: review.id })
-        : session && requestReview(session, review.id);
+        ? this.#chat.dispatch({
+            type: 'patch.undo',
+            patchId: review.id,
+            ...seenIn(this.#chat, review),
+          })
+        : session && requestReview(session, review.id, true);
     return html`<button class="button" aria-disabled=${review.writing !== undefined} @click=${act}>
       ${this.#strings.text(canUndo ? 'patchUndo' : 'patchReview')}
     </button>`;
@@ -210,18 +196,10 @@ export class DiffView extends InnerElement {
     this.#comparison = comparison;
   }
 
-  #toggle(part: PatchPart): void {
-    const hunkCount = this.#view.files[part.file]?.hunks.length ?? 0;
-    this.panel.excluded = toggled(this.panel.excluded ?? none, part, hunkCount);
-    this.panel.dispatchEvent(new ExcludeEvent(this.panel.excluded));
-  }
-
-  /** A selection keeps to the side that it starts on: styles make the other one unselectable. */
-  #chooseSide({ currentTarget, clientX, button, shiftKey }: PointerEvent): void {
-    if (button !== 0 || shiftKey) return;
-    const area = currentTarget as HTMLElement;
-    const { left, width } = area.getBoundingClientRect();
-    area.dataset.side = clientX < left + width / 2 ? 'old' : 'new';
+  #choose(part: PatchPart, included: boolean): void {
+    const { panel } = this;
+    panel.excluded = withChoice(panel.excluded ?? none, { part, included }, this.#view.files);
+    panel.dispatchEvent(new ExcludeEvent(panel.excluded));
   }
 
   async #copy(): Promise<void> {

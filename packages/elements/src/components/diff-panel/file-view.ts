@@ -1,8 +1,8 @@
 import { html, nothing, render } from 'lit';
 import { createElement, loadedGrammar, loadGrammar, type Grammar } from '#markdown';
-import type { FilePatch, Hunk, PatchLine } from '#patch';
+import { isLeftOut, type FilePatch, type Hunk, type PatchLine } from '#patch';
 import { GroupedList } from './line-element.js';
-import { fileHeader, hunkHeader, isExcluded, type Settings } from './headers.js';
+import { fileHeader, hunkHeader, type Settings } from './headers.js';
 import { HunkView } from './hunk-view.js';
 
 /** Hiding fewer lines than this would save less room than the button takes. */
@@ -11,7 +11,7 @@ const foldSlack = 6;
 const isWholeFile = ({ action }: FilePatch): boolean => action === 'create' || action === 'delete';
 
 /** Whether the file has an old and a new side. Text that is no diff has not. */
-export const hasSides = (file: FilePatch): boolean =>
+const hasSides = (file: FilePatch): boolean =>
   !isWholeFile(file) && (file.path !== '' || Boolean(file.hunks[0]?.header));
 
 /** Draws one file of a patch that may still be growing. */
@@ -20,8 +20,12 @@ export class FileView {
   /** False while there are lines to show that have not been drawn. */
   isCurrent = false;
 
+  /** How many characters wide a column must be for none of its lines to wrap. 0 if it has one side. */
+  width = 0;
+  /** The hunks that have been drawn. */
+  hunks: { view: HunkView; element: HTMLElement }[] = [];
+
   #body = new GroupedList('body');
-  #hunks: { view: HunkView; element: HTMLElement }[] = [];
   #drawnLines = 0;
   /** The hunks that can no longer grow, and their lines. */
   #counted = { hunks: 0, lines: 0 };
@@ -48,10 +52,11 @@ export class FileView {
 
     const before = this.#drawnLines;
     const target = Math.min(shown, before + budget);
-    let view = this.#hunks.at(-1)?.view;
+    let view = this.hunks.at(-1)?.view;
     for (;;) {
       this.#drawnLines += view?.draw(target - this.#drawnLines) ?? 0;
-      const next = this.file.hunks[this.#hunks.length];
+      if (hasSides(this.file)) this.width = Math.max(this.width, view?.width ?? 0);
+      const next = this.file.hunks[this.hunks.length];
       if (!next || (this.#drawnLines === target && target < total)) break;
       view = this.#addHunk(next);
     }
@@ -63,9 +68,15 @@ export class FileView {
     return this.#drawnLines - before;
   }
 
+  unfold(): void {
+    if (this.#isExpanded) return;
+    this.#isExpanded = true;
+    this.invalidate();
+  }
+
   /** Brings the hunks' headers up to date with the settings. */
   refresh(): void {
-    this.#hunks.forEach((_, index) => this.#renderHunk(index));
+    this.hunks.forEach((_, index) => this.#renderHunk(index));
   }
 
   #countLines(): number {
@@ -87,7 +98,7 @@ export class FileView {
 
   #clear(): void {
     this.#body = new GroupedList('body');
-    this.#hunks = [];
+    this.hunks = [];
     this.#drawnLines = 0;
   }
 
@@ -95,16 +106,16 @@ export class FileView {
     const firstLine = isWholeFile(this.file) ? this.#drawnLines + 1 : undefined;
     const view = new HunkView(hunk, this.#grammar, firstLine);
     const element = createElement('div', { class: 'hunk' });
-    this.#renderHunk(this.#hunks.push({ view, element }) - 1);
+    this.#renderHunk(this.hunks.push({ view, element }) - 1);
     this.#body.push(element);
     return view;
   }
 
   #renderHunk(index: number): void {
-    const hunk = this.#hunks[index];
+    const hunk = this.hunks[index];
     if (!hunk) return;
     const part = { file: this.index, hunk: index };
-    hunk.element.classList.toggle('left-out', isExcluded(this.settings.excluded, part));
+    hunk.element.classList.toggle('left-out', isLeftOut(this.settings.excluded, part));
     render([hunkHeader(this.file, part, this.settings), hunk.view.rows.element], hunk.element);
   }
 

@@ -1,42 +1,33 @@
 // The bars above files and hunks, and the choice of them that their checkboxes make.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { FilePatch, PatchPart } from '#patch';
+import { isLeftOut, type FilePatch, type PatchPart } from '#patch';
 import type { StringsController } from '../../i18n/strings-controller.js';
 
-/** What the panel tells the views of its files. */
-export interface Settings {
-  readonly strings: StringsController;
+/** What a checkbox shows, and whom it tells. */
+export interface Choosing {
+  readonly excluded: readonly PatchPart[];
+  choose(part: PatchPart, included: boolean): void;
+}
+
+/** How a patch is to be drawn. */
+export interface Look {
   readonly fold: number;
   readonly selectable: boolean;
   readonly excluded: readonly PatchPart[];
-  toggle(part: PatchPart): void;
+  readonly locale: string;
+}
+
+/** What the view of a patch tells the views of its files. */
+export interface Settings extends Look, Choosing {
+  readonly strings: StringsController;
   /** Asks for another pass of drawing. */
   redraw(): void;
 }
 
-export function isExcluded(excluded: readonly PatchPart[], { file, hunk }: PatchPart): boolean {
-  return excluded.some((part) => part.file === file && (part.hunk ?? hunk) === hunk);
-}
-
 /** Hunks can be chosen singly only in an edit: half of a new or deleted file makes no sense. */
-const hasChoiceOfHunks = ({ action, hunks }: FilePatch): boolean =>
+export const hasChoiceOfHunks = ({ action, hunks }: FilePatch): boolean =>
   hunks.length > 1 && action !== 'create' && action !== 'delete';
-
-/** Takes a file or a hunk in or out. A file with no hunk left is out as a whole. */
-export function toggled(
-  excluded: readonly PatchPart[],
-  part: PatchPart,
-  hunkCount: number,
-): PatchPart[] {
-  const { file } = part;
-  const others = excluded.filter((other) => other.file !== file);
-  if (part.hunk === undefined) return others.length < excluded.length ? others : [...others, part];
-  const hunks = Array.from({ length: hunkCount }, (_, hunk) => ({ file, hunk })).filter(
-    (each) => isExcluded(excluded, each) !== (each.hunk === part.hunk),
-  );
-  return [...others, ...(hunks.length === hunkCount ? [{ file }] : hunks)];
-}
 
 const actionLabels = {
   edit: undefined,
@@ -46,8 +37,13 @@ const actionLabels = {
   copy: 'diffCopied',
 } as const;
 
-const tag = (text: string | false | undefined): unknown =>
+export const tag = (text: string | false | undefined): unknown =>
   text ? html`<span class="tag" data-chrome>${text}</span>` : nothing;
+
+export function actionTag({ action }: FilePatch, strings: StringsController): unknown {
+  const label = actionLabels[action];
+  return tag(label && strings.text(label));
+}
 
 export function counts(added: number, removed: number, strings: StringsController): unknown {
   if (added + removed === 0) return nothing;
@@ -64,7 +60,6 @@ export function fileHeader(file: FilePatch, index: number, settings: Settings): 
   const { path, from, action, mode } = file;
   if (!path) return nothing;
   const part = { file: index };
-  const actionLabel = actionLabels[action];
   const hasOwnMode = mode !== undefined && (action !== 'create' || mode !== '100644');
   const nameStart = path.lastIndexOf('/') + 1;
   const name = html`<span class="path" dir="ltr" translate="no"
@@ -78,10 +73,9 @@ export function fileHeader(file: FilePatch, index: number, settings: Settings): 
       >`
     : name;
   return html`<div class="file-header" part="file-header">
-    ${title} ${tag(actionLabel && strings.text(actionLabel))}
-    ${tag(hasOwnMode && strings.text('diffMode', { mode }))}
+    ${title} ${actionTag(file, strings)} ${tag(hasOwnMode && strings.text('diffMode', { mode }))}
     ${tag(file.unsupported && strings.text('diffNotText'))}
-    ${tag(isExcluded(excluded, part) && strings.text('diffLeftOut'))}
+    ${tag(isLeftOut(excluded, part) && strings.text('diffLeftOut'))}
     ${counts(file.added, file.removed, strings)}
   </div>`;
 }
@@ -97,16 +91,16 @@ export function hunkHeader(
   if (!header || action === 'create' || action === 'delete') return nothing;
   const text = html`<span class="range" dir="ltr" translate="no">${header}</span>`;
   const label = strings.text('diffIncludeHunk', { hunk: part.hunk + 1, path });
-  const isLeftOut = isExcluded(excluded, part) && !isExcluded(excluded, { file: part.file });
+  const isOutAlone = isLeftOut(excluded, part) && !isLeftOut(excluded, { file: part.file });
   return html`<div class="hunk-header">
     ${selectable && hasChoiceOfHunks(file) ? html`<label>${checkbox(part, label, settings)}${text}</label>` : text}
-    ${tag(isLeftOut && strings.text('diffLeftOut'))}
+    ${tag(isOutAlone && strings.text('diffLeftOut'))}
   </div>`;
 }
 
-function checkbox(part: PatchPart, label: string, settings: Settings): TemplateResult {
-  const { excluded } = settings;
-  const isOut = isExcluded(excluded, part);
+export function checkbox(part: PatchPart, label: string, choosing: Choosing): TemplateResult {
+  const { excluded } = choosing;
+  const isOut = isLeftOut(excluded, part);
   const isMixed =
     !isOut && part.hunk === undefined && excluded.some(({ file }) => file === part.file);
   return html`<input
@@ -114,6 +108,6 @@ function checkbox(part: PatchPart, label: string, settings: Settings): TemplateR
     aria-label=${label}
     .checked=${live(!isOut && !isMixed)}
     .indeterminate=${live(isMixed)}
-    @change=${() => settings.toggle(part)}
+    @change=${() => choosing.choose(part, isOut || isMixed)}
   />`;
 }

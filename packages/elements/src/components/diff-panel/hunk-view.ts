@@ -1,10 +1,13 @@
 import { createElement, type Grammar, type Span } from '#markdown';
 import type { Hunk, PatchLine } from '#patch';
 import { ChangeBlock } from './change-block.js';
+import { widthOf } from './columns.js';
 import { createLine, fillLine, GroupedList } from './line-element.js';
 
 /** A line that is still arriving is drawn again and again, so only its start is shown. */
 const partialLength = 1000;
+/** The sign and the space around it, in characters. */
+const signWidth = 3;
 
 /** One version of the file within a hunk: its line numbers, and the state of its highlighting. */
 class Side {
@@ -46,12 +49,14 @@ class Side {
  */
 export class HunkView {
   readonly rows = new GroupedList('rows');
-  drawn = 0;
+  /** The element of each line that has been drawn. */
+  readonly lines: HTMLElement[] = [];
+  /** How many characters wide the widest of them is, with its gutter. */
+  width = 0;
   readonly #old: Side;
   readonly #new: Side;
   readonly #numberWidth: number;
   #block: ChangeBlock | undefined;
-  #lastElement: HTMLElement | undefined;
   #erasePartial: (() => void) | undefined;
 
   /** `firstLine` numbers a hunk whose header has no numbers. */
@@ -72,8 +77,8 @@ export class HunkView {
   /** Draws up to `count` more lines, and returns how many that was. */
   draw(count: number): number {
     this.showPartial(undefined);
-    this.#noteMissingNewline();
-    const lines = this.hunk.lines.slice(this.drawn, this.drawn + count);
+    this.#finishLastLine();
+    const lines = this.hunk.lines.slice(this.lines.length, this.lines.length + count);
     const highlighted = runsOf(lines)
       .flatMap((run) => this.#highlight(run))
       .values();
@@ -84,9 +89,8 @@ export class HunkView {
       this.#block?.settle({ line, element, spans });
       if (kind !== 'added') this.#old.advance();
       if (kind !== 'removed') this.#new.advance();
-      this.drawn++;
-      this.#lastElement = element;
-      this.#noteMissingNewline();
+      this.lines.push(element);
+      this.#finishLastLine();
     }
     return lines.length;
   }
@@ -132,10 +136,13 @@ export class HunkView {
     return { element, erase: () => list.pop(row) };
   }
 
-  /** The marker comes on the line after, so it may arrive once its line has been drawn. */
-  #noteMissingNewline(): void {
-    if (this.hunk.lines[this.drawn - 1]?.ending !== '') return;
-    this.#lastElement?.setAttribute('data-note', '\\ No newline at end of file');
+  /** A missing newline is marked on the line after, so it may be known only once its line is drawn. */
+  #finishLastLine(): void {
+    const line = this.hunk.lines[this.lines.length - 1];
+    if (!line) return;
+    this.width = Math.max(this.width, this.#numberWidth + signWidth + widthOf(line));
+    if (line.ending === '')
+      this.lines.at(-1)?.setAttribute('data-note', '\\ No newline at end of file');
   }
 }
 

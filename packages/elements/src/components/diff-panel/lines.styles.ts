@@ -11,6 +11,15 @@ export const lineStyles = css`
     text-align: left;
   }
 
+  /* A line's padding and the rule between the columns take the 10 px. */
+  .ruler {
+    inline-size: calc(50% - 10px);
+    block-size: 10ch;
+    margin-block-end: -10ch;
+    font: ${token.fontSizeCode} ${token.fontMono};
+    visibility: hidden;
+  }
+
   .group,
   .hunk {
     contain: content;
@@ -108,7 +117,7 @@ export const lineStyles = css`
   }
 
   @container (min-width: 600px) {
-    :host([unified]) .sided {
+    .patch:not(.split) .sided {
       .rows {
         --_gutter: calc(2 * var(--_number) + 3ch);
       }
@@ -118,7 +127,7 @@ export const lineStyles = css`
       }
     }
 
-    :host(:not([unified])) .sided {
+    .split .sided {
       /* A grid, or any stretching, would lay each line out twice. */
       .pair {
         display: flex;
@@ -166,17 +175,15 @@ export const lineStyles = css`
       }
     }
 
-    :host(:not([unified])) {
-      [data-side='old'] .sided .added,
-      [data-side='new'] .sided :is(.removed, .pair > :first-child) {
-        -webkit-user-select: none;
-        user-select: none;
-      }
+    [data-side='old'].split .sided .added,
+    [data-side='new'].split .sided :is(.removed, .pair > :first-child) {
+      -webkit-user-select: none;
+      user-select: none;
+    }
 
-      [data-side='new'] .twin {
-        -webkit-user-select: text;
-        user-select: text;
-      }
+    [data-side='new'] .twin {
+      -webkit-user-select: text;
+      user-select: text;
     }
   }
 

@@ -1,6 +1,7 @@
 // A diff as a patch under review: which of the session's patches it is, and how that stands.
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Message, Patch, ToolPart } from '#core';
+import type { SessionController } from '../../controllers/session-controller.js';
 import { icon, paths } from '../../controls/icons.js';
 import type { StringsController } from '../../i18n/strings-controller.js';
 
@@ -13,12 +14,17 @@ export function findReview(
   if (patches.length === 0) return undefined;
   const messageId = around<{ message?: Message }>(panel, 'CHAT-MESSAGE')?.message?.id;
   if (messageId === undefined) return undefined;
-  const callId = around<{ tool?: ToolPart }>(panel, 'TOOL-ROW')?.tool?.callId;
-  const own = patches.filter((patch) => patch.messageId === messageId && patch.callId === callId);
-  return (
-    own.findLast((patch) => patch.text === text) ??
-    own.findLast((patch) => comparable(patch.text) === comparable(text))
-  );
+  const tool = around<{ tool?: ToolPart }>(panel, 'TOOL-ROW')?.tool;
+  const own = patches.filter((patch) => patch.messageId === messageId);
+  const exact = own.filter((patch) => patch.text === text);
+  const alike =
+    exact.length > 0 ? exact : own.filter((patch) => comparable(patch.text) === comparable(text));
+  const isAsked = ({ id }: Patch): boolean => id === tool?.approval?.askId;
+  // In a sub-agent, a call's id follows those of the calls around it.
+  const isCalled = ({ callId }: Patch): boolean =>
+    callId === tool?.callId || Boolean(tool?.callId?.endsWith(`/${callId}`));
+  // A call's own copy of its patch differs from the session's where a key has been blanked out.
+  return alike.find(isAsked) ?? alike.findLast(isCalled) ?? alike.at(-1) ?? own.find(isAsked);
 }
 
 /** A stored patch may differ from its panel in indentation and line ends, but not in its words. */
@@ -44,6 +50,10 @@ const statusLabels = {
 
 export const isApplied = ({ status }: Patch): boolean =>
   status === 'applied' || status === 'partly-applied';
+
+/** The status that a decision is made on, for a host that judges by it which of two came first. */
+export const seenIn = (chat: SessionController, { status }: Patch): { seen?: string } =>
+  chat.state?.capabilities.patchMarks ? { seen: status } : {};
 
 export function statusOf(patch: Patch, strings: StringsController): TemplateResult {
   const { status } = patch;

@@ -1,3 +1,4 @@
+import '../../controls/overflow-cue.define.js';
 import { defineElement } from '../../define-element.js';
 import { FormCard } from './form-card.js';
 

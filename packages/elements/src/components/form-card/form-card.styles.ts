@@ -4,12 +4,22 @@ import { token } from '../../theme/tokens.js';
 /** What a form adds to the styles of an approval's card. */
 export const formCardStyles = css`
   .card {
-    gap: 12px;
     border-color: color-mix(in srgb, ${token.accent} 45%, transparent);
   }
 
-  .detail {
-    margin-block-start: -10px;
+  /* The padding leaves room for the ring around a focused field. */
+  .body {
+    max-block-size: none;
+    margin: -4px;
+    padding: 4px 4px 0;
+  }
+
+  .body > :not(lt-overflow-cue) {
+    margin-block-end: 12px;
+  }
+
+  .subject {
+    outline-offset: -2px;
   }
 
   .entry {
@@ -65,8 +75,8 @@ export const formCardStyles = css`
   input,
   select,
   textarea {
-    /* The buttons stay in view while the card scrolls, and must not cover the focused field. */
-    scroll-margin-block: 28px 72px;
+    /* The count of hidden fields must not cover the focused one. */
+    scroll-margin-block: 28px 44px;
   }
 
   .choice input {

@@ -81,7 +81,7 @@ export class FormCard extends LitElement {
   }
 
   #renderForm(ask: FormAsk): unknown {
-    const { id, title, detail, input, schema } = ask;
+    const { id, agent, title, detail, input, schema } = ask;
     const strings = this.#strings;
     const { refusal } = this.#chat;
     const fields = fieldsOf(schema);
@@ -110,16 +110,22 @@ export class FormCard extends LitElement {
       @submit=${submit}
       @input=${onInput}
     >
-      <div class="heading"><bdi id="title">${title ?? strings.text('waitingForYou')}</bdi></div>
-      ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
-      ${
-        input == null
-          ? nothing
-          : html`<div class="subject" tabindex="0" role="group" aria-labelledby="title">
-              ${renderInput(input, revealControls)}
-            </div>`
-      }
-      ${fields.map((field, index) => renderField(field, `field-${index}`, this.#problems?.[index], strings))}
+      <div class="heading">
+        <bdi id="title">${title ?? strings.text('waitingForYou')}</bdi>
+        ${agent ? html`<span dir="auto">${strings.text('askedBy', { agent })}</span>` : nothing}
+      </div>
+      <div class="body">
+        ${detail ? html`<p class="detail" dir="auto">${detail}</p>` : nothing}
+        ${
+          input == null
+            ? nothing
+            : html`<div class="subject" tabindex="0" role="group" aria-labelledby="title">
+                ${renderInput(input, revealControls)}
+              </div>`
+        }
+        ${fields.map((field, index) => renderField(field, `field-${index}`, this.#problems?.[index], strings))}
+        <lt-overflow-cue items=".entry" phrase="moreFieldsBelow"></lt-overflow-cue>
+      </div>
       <div class="options">
         ${refusal ? html`<p class="refusal" role="alert">${refusal}</p>` : nothing}
         <button class="button primary" part="button" @click=${ignoreSecondClick}>

@@ -1,5 +1,6 @@
 import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
+import { html } from 'lit';
 import { withReview } from '#patch/review/review.js';
 import { createEngine, createSession } from '#core';
 import { memoryWorkspace } from '#patch';
@@ -12,15 +13,37 @@ import {
   texts,
   until,
 } from '../diff-panel/testing/panels.js';
+import { key } from '../../testing/chat.js';
+import {
+  all as deep,
+  focused,
+  mount as show,
+  one,
+  painted,
+  press,
+  textOf,
+  until as seen,
+} from '../../testing/dom.js';
+import { isOnScreen } from '../../testing/on-screen.js';
 import './define.js';
 import { PatchReview } from './patch-review.js';
 
 const pending = { id: 'p', number: 1, text: edit + created, status: 'pending' };
-const checkboxes = (card) => all(all(card, 'diff-panel')[0], 'input');
+const manyFiles = Array.from({ length: 9 }, (_, index) =>
+  created.replace('cart.test', `n${index}`),
+).join('');
+
+const checkbox = (root, name: string) => deep(root, `input[aria-label="Include ${name}"]`).at(-1);
+const sees = (words: string) => seen(() => isOnScreen(words));
+
+async function openFull(card) {
+  await press(card, 'Review');
+  await seen(() => focused()?.matches('.scroller') && one(card, '.hunk[data-current]'));
+  return one(card, 'dialog');
+}
 
 async function alone(properties = { patches: [pending] }) {
   const card = await mount('patch-review', properties);
-  await all(card, 'diff-panel')[0]?.updateComplete;
   const commands = [];
   card.parentNode.addEventListener('lt-command', ({ command }) => commands.push(command));
   return { card, commands };
@@ -77,7 +100,8 @@ describe('patch-review', () => {
 
   it('leaves out hunks and files, and cannot apply nothing', async () => {
     const { card, commands } = await alone();
-    const [first, hunkOne, hunkTwo, second] = checkboxes(card);
+    const dialog = await openFull(card);
+    const [first, hunkOne, hunkTwo, second] = deep(one(dialog, 'lt-review-diff'), 'input');
     const click = async (control) => {
       control.click();
       await new Promise(requestAnimationFrame);
@@ -113,7 +137,8 @@ describe('patch-review', () => {
     await shows('Review patch #1');
     all(card, '.apply')[0].click();
     await until(() => /No match for hunk 2/.test(texts(card, '.refusal')[0]));
-    checkboxes(card)[2].click();
+    checkbox(await openFull(card), 'hunk 2 of f').click();
+    await until(() => isOnScreen('1 of 2 hunks'));
     await until(() => all(card, '.apply')[0].ariaDisabled === 'false');
     all(card, '.apply')[0].click();
     await shows(undefined);
@@ -140,8 +165,108 @@ describe('patch-review', () => {
     expect(all(card, 'button')).to.eql([]);
   });
 
+  it('tells a reader whose decision lost to another', async () => {
+    const { card, session, workspace, shows } = await inSession([created]);
+    await shows('Review patch #1');
+    void session.dispatch({
+      type: 'patch.reject',
+      patchId: session.state.conversation.patches[0].id,
+    });
+    all(card, '.apply')[0].click();
+    await sees('was rejected a moment ago');
+    expect(await workspace.list()).to.eql(['f']);
+  });
+
   it('passes axe', async () => {
-    await expectAccessible((await alone({ patches: [pending, { ...pending, id: 'q' }] })).card);
+    const { card } = await alone({ patches: [pending, { ...pending, id: 'q' }] });
+    await expectAccessible(card);
+    await expectAccessible(await openFull(card));
+    await key('Escape');
     await expectAccessible((await alone({ allowAll: true })).card);
+  });
+});
+
+describe('the card in a chat', () => {
+  it('lists files without drawing them again, says what it hides, keeps to half, and folds', async () => {
+    const runner = () => [
+      { type: 'message.delta', kind: 'text', delta: `\`\`\`diff\n${manyFiles}\`\`\`\n` },
+    ];
+    const session = createSession({
+      host: withReview(createEngine({ runner }), memoryWorkspace()),
+    });
+    const chat = await show(
+      html`<agent-chat style="width: 360px" .session=${session}></agent-chat>`,
+    );
+    await session.send('Go');
+    await sees('6 more files');
+    const card = one(chat, 'patch-review');
+    expect([isOnScreen('n2.ts', card), deep(card, 'ins')]).to.eql([true, []]);
+
+    chat.style.height = '340px';
+    await seen(() => /^[6-8] more files$/.test(textOf(one(card, 'lt-overflow-cue'))));
+    expect([card.offsetHeight <= 170, isOnScreen('Apply', card)]).to.eql([true, true]);
+    await press(card, 'Review patch #1');
+    expect([card.offsetHeight < 50, isOnScreen('Review patch #1', card)]).to.eql([true, true]);
+  });
+});
+
+describe('the full view', () => {
+  const long = `--- /dev/null\n+++ b/long\n@@ -0,0 +1,80 @@\n${'+filler\n'.repeat(80)}`;
+  const twoHunks = '--- f\n+++ f\n@@ -1 +1 @@\n-a\n+Alpha\n@@ -3 +3 @@\n-c\n+Gamma\n';
+
+  it('steps, chooses and comments by key, all as session state', async () => {
+    const { card, session, workspace, shows } = await inSession([long + twoHunks]);
+    await shows('Review patch #1');
+    const dialog = await openFull(card);
+    const patch = () => session.state.conversation.patches[0];
+    expect(isOnScreen('Gamma')).to.equal(false);
+    await sendKeys({ type: 'xjjx' });
+    await sees('Gamma');
+    await sees('1 of 3 hunks');
+    await seen(() => patch().leftOut?.length === 2);
+
+    for (const name of ['k', 'ArrowDown', 'ArrowDown', 'c']) await key(name);
+    await seen(() => focused()?.matches('textarea'));
+    await sendKeys({ type: 'a rare word' });
+    await key('Enter');
+    await sees('1 comment goes to the agent');
+    await sees('a rare word');
+    expect(patch().comments).to.eql([{ file: 1, hunk: 0, line: 1, text: 'a rare word' }]);
+    await expectAccessible(dialog);
+
+    await seen(() => focused()?.matches('.scroller'));
+    await key('a');
+    await seen(() => patch().comments[0].sent);
+    expect([await workspace.list(), await workspace.read('f')]).to.eql([['f'], 'Alpha\nb\nc\n']);
+    expect(session.state.conversation.messages[2].parts[0].text).to.contain(
+      '> +Alpha\na rare word',
+    );
+  });
+
+  it('keeps a comment that is being written when it closes, and follows another tab', async () => {
+    const { card, session, field, shows } = await inSession([twoHunks, created]);
+    await shows('Review patch #1');
+    const { id: patchId } = session.state.conversation.patches[0];
+    const dialog = await openFull(card);
+    await session.dispatch({
+      type: 'patch.choose',
+      patchId,
+      part: { file: 0, hunk: 0 },
+      included: false,
+    });
+    await seen(() => !checkbox(dialog, 'hunk 1 of f').checked);
+    await key('c');
+    await seen(() => focused()?.matches('textarea'));
+    await sendKeys({ type: 'half' });
+    await press(dialog, 'Close');
+    await sees('Request changes');
+    await seen(() => !one(card, 'dialog'));
+    expect(document.activeElement).to.equal(field);
+
+    await openFull(card);
+    await session.dispatch({ type: 'patch.apply', patchId });
+    await shows('Review patch #2');
+    await painted();
+    expect(one(card, 'dialog')).to.equal(undefined);
   });
 });

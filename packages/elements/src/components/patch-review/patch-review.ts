@@ -13,21 +13,26 @@ import {
 } from './review-queue.js';
 
 /**
- * Asks what to do with each pending patch, one at a time, and lets files and hunks be left out.
- * While it has focus, `a` applies, `r` rejects and `A` allows all. It never takes focus unasked,
- * and takes no room when there is nothing to decide.
+ * Asks what to do with each pending patch, one at a time. Its card lists the files and counts, and
+ * opens into a full view, where hunks can be left out and lines commented on. While it has focus,
+ * `o` opens that, `a` applies, `r` rejects and `A` allows all. It never takes focus unasked, and
+ * takes no room when there is nothing to decide.
  *
  * @element patch-review
- * @fires {CommandEvent} lt-command - A decision, as a `patch.*` command. It can be cancelled.
- * @csspart review-card - The card around the patch.
+ * @fires {CommandEvent} lt-command - A choice, a comment or a decision, as a `patch.*` command. It can be cancelled.
+ * @csspart review-card - The card.
+ * @csspart full-review - The dialog of the full view.
  * @csspart allow-all - The notice that patches are applied without review.
  */
 export class PatchReview extends LitElement {
   static override styles = [baseStyles];
 
-  /** Focuses a session's card on a patch, or on the first pending one. Returns whether one shows. */
-  static open(session: Session, patchId?: string): boolean {
-    return requestReview(session, patchId);
+  /**
+   * Focuses a session's card on a patch, or on the first pending one, or with `full` opens its full
+   * view. Returns whether one shows.
+   */
+  static open(session: Session, patchId?: string, options: { full?: boolean } = {}): boolean {
+    return requestReview(session, patchId, options.full === true);
   }
 
   /** The session to review, if not the one around the element. */
@@ -75,16 +80,20 @@ export class PatchReview extends LitElement {
     this.#answering?.stop();
     this.#answering = session && {
       session,
-      stop: answerReviewRequests(session, (patchId) => this.#open(patchId)),
+      stop: answerReviewRequests(session, (patchId, inFull) => this.#open(patchId, inFull)),
     };
   }
 
-  #open(patchId: string | undefined): boolean {
+  #open(patchId: string | undefined, inFull: boolean): boolean {
     const { all, current } = this.#queue;
     const patch = patchId
       ? all.find(({ id }) => id === patchId)
       : (current ?? all.find(({ status }) => status === 'pending'));
     if (!patch || patch.status.endsWith('applied')) return false;
+    if (inFull) {
+      this.#queue.open(patch);
+      return true;
+    }
     this.#queue.choose(patch);
     void this.updateComplete.then(() =>
       this.renderRoot.querySelector<HTMLElement>('.card')?.focus(),

@@ -1,5 +1,4 @@
-import '../diff-panel/define.js';
-import '../diff-panel/diff-view.define.js';
+import '../../controls/overflow-cue.define.js';
 import { defineElement } from '../../define-element.js';
 import { ReviewCard } from './review-card.js';
 

@@ -4,7 +4,7 @@ import type { PatchReview } from './patch-review.js';
 
 export const importReviewCard = (): Promise<unknown> => import('./review-card.define.js');
 
-type Opener = (patchId?: string) => boolean;
+type Opener = (patchId: string | undefined, inFull: boolean) => boolean;
 
 /** A panel or a command may be anywhere in the page, so it finds the card by way of the session. */
 const cards = new WeakMap<Session, Set<Opener>>();
@@ -16,9 +16,13 @@ export function answerReviewRequests(session: Session, open: Opener): () => void
   return () => openers.delete(open);
 }
 
-/** Brings a patch, or the first pending one, into the session's card. Returns whether one shows. */
-export function requestReview(session: Session, patchId?: string): boolean {
-  return [...(cards.get(session) ?? [])].some((open) => open(patchId));
+/** Brings a patch, or the first pending one, into the session's card or its full view. Returns whether one shows. */
+export function requestReview(
+  session: Session,
+  patchId: string | undefined,
+  inFull: boolean,
+): boolean {
+  return [...(cards.get(session) ?? [])].some((open) => open(patchId, inFull));
 }
 
 /** Which patches a `patch-review` has to show. It is known before the card's code has loaded. */
@@ -27,6 +31,8 @@ export class ReviewQueue {
   #chosen: Pick<Patch, 'id' | 'status'> | undefined;
   readonly #host: PatchReview;
   readonly chat: SessionController;
+  /** What the full view shows while it is open, and the file that it opened at. */
+  opened: { readonly patchId: string; readonly file?: number } | undefined;
 
   constructor(host: PatchReview) {
     this.#host = host;
@@ -34,7 +40,7 @@ export class ReviewQueue {
       watch: ({ conversation: { patches, info }, capabilities }) => [
         patches,
         info.allowAllPatches,
-        capabilities.patches,
+        capabilities,
       ],
     });
   }
@@ -61,6 +67,21 @@ export class ReviewQueue {
 
   get allowsAll(): boolean {
     return this.#host.allowAll ?? this.chat.state?.conversation.info.allowAllPatches === true;
+  }
+
+  /** Whether a host keeps the choice of hunks and the comments. Otherwise there are no comments. */
+  get keepsMarks(): boolean {
+    return this.chat.state?.capabilities.patchMarks === true;
+  }
+
+  open(patch: Patch, file?: number): void {
+    this.opened = { patchId: patch.id, file };
+    this.choose(patch);
+  }
+
+  close(): void {
+    this.opened = undefined;
+    this.#host.requestUpdate();
   }
 
   choose(patch: Patch | undefined): void {
