@@ -83,7 +83,7 @@ const hosts = {
       ...opened,
       read: (name: string) => store('get', name),
       write: (name: string, text: string) => store('put', text, name),
-      restart: () => page.reload().then(chooseModel),
+      restart: () => page.reload(),
       close: server.close,
     };
   },
@@ -131,7 +131,7 @@ for (const [name, open] of Object.entries(hosts)) {
       expect(await button(page, 'Apply').count()).to.equal(0);
     });
 
-    it('applies the chosen hunks, by keys that do nothing while someone types', async () => {
+    it('applies only the chosen hunks, and has keys that do nothing while someone types', async () => {
       await ask({ text: fence(twoHunks + create('docs/new/a.md') + create('b.md')) });
       await card(page, 1).waitFor();
       await page.keyboard.type('arA');
@@ -140,9 +140,12 @@ for (const [name, open] of Object.entries(hosts)) {
         bill,
       ]);
 
-      await page.getByLabel('Include hunk 1 of src/bill.js').uncheck();
       await page.getByLabel('Include b.md').uncheck();
-      await page.keyboard.press('a');
+      await button(card(page, 1), 'Review').click();
+      await page.getByLabel('Include hunk 1 of src/bill.js').uncheck();
+      await page.keyboard.press('Escape');
+      await sees(card(page, 1), '1/2');
+      await type(page, '/diff apply');
       await hasState(page, 1, 'Partly applied');
       await sees(page, 'Hunk 2 of src/bill.js landed at line 17, not 90.');
       const files = await Promise.all(['src/bill.js', 'docs/new/a.md', 'b.md'].map(host.read));
@@ -192,7 +195,10 @@ for (const [name, open] of Object.entries(hosts)) {
       await sees(page.locator('diff-panel'), '.git/hooks/x is inside .git');
 
       await type(page, '/diff');
-      await card(page, 4).and(page.locator(':focus')).waitFor();
+      await page
+        .getByRole('dialog', { name: 'Review patch #4' })
+        .locator('.scroller:focus')
+        .waitFor();
       await page.keyboard.press('r');
       await hasState(page, 4, 'Rejected');
       expect([await host.read('c.md'), await host.read('d.md')]).to.eql([null, null]);
@@ -215,6 +221,66 @@ for (const [name, open] of Object.entries(hosts)) {
       await button(actions(page, 5), 'Undo').click();
       await until(async () => (await host.read('e.md')) === null);
       expect([await host.read('f.md'), await host.read('g.md')]).to.eql(['f.md\n', null]);
+    });
+
+    it('keeps a choice and a comment over a reload, and sends the comment with the decision', async () => {
+      await button(card(page, 7), 'Review').click();
+      await page.locator('lt-review-diff ins').hover();
+      await button(page, 'Comment on this line').click();
+      await page.getByRole('textbox', { name: 'Comment on this line' }).fill('Call it h.');
+      await page.keyboard.press('Enter');
+      await sees(page, '1 comment goes to the agent');
+      await page.getByRole('dialog').getByLabel('Include g.md').first().uncheck();
+      await sees(page.getByRole('dialog'), 'left out');
+      await page.reload();
+      expect(await card(page, 7).getByLabel('Include g.md').isChecked()).to.equal(false);
+
+      model.replies.push({ text: 'Noted.' });
+      await button(page, 'Request changes').click();
+      await sees(page, 'Noted.');
+      expect(JSON.stringify(model.requests.at(-1).body.messages.at(-1))).to.contain(
+        '+g.md\\nCall it h.',
+      );
+      await runEnds(page);
+    });
+
+    it("names, numbers and undoes a sub-agent's patch", async () => {
+      const write = { name: 'write', input: { path: 'h.md', content: 'h\n' } };
+      const delegate = { name: 'agent', input: { task: 'Write h' } };
+      await ask(
+        { calls: [delegate] },
+        { calls: [write] },
+        { text: 'Done.' },
+        { text: 'All done.' },
+      );
+      await sees(card(page, 8), 'assistant › assistant');
+      await button(page, 'Apply').click();
+      await sees(page, 'All done.');
+      expect(await host.read('h.md')).to.equal('h\n');
+      await button(actions(page, 8), 'Undo').click();
+      await hasState(page, 8, 'Undone');
+      expect(await host.read('h.md')).to.equal(null);
+    });
+
+    it("reviews a loop's patches, with Allow all and Undo", async () => {
+      const loops = page.getByRole('region', { name: 'Loops' });
+      model.replies.push({ text: fence(create('i.md')) }, { text: fence(create('j.md')) });
+      await type(page, '/loop assistant --every 1h --times 2 Write');
+      await button(loops, 'Allow all').click();
+      await sees(loops, 'Patches are applied without review.');
+      await button(loops, 'Suspend loop 1').click();
+      await button(loops, 'Resume loop 1').click();
+      await until(async () => (await host.read('j.md')) !== null);
+
+      await type(page, '/diff loop 1 undo 1');
+      await sees(page, 'Patch #1 of loop 1 was undone.');
+      await type(page, '/log 1');
+      await button(
+        page.locator('.note [part~=patch-actions]', { hasText: 'Patch #2' }),
+        'Undo',
+      ).click();
+      await until(async () => (await host.read('j.md')) === null);
+      expect(await host.read('i.md')).to.equal(null);
       expect(host.errors).to.eql([]);
     });
   });

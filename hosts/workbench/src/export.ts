@@ -1,5 +1,6 @@
 // A session as a file: Markdown for people, and JSON for programs.
-import type { Conversation, Message, Part, SessionDirectory } from '#core';
+import type { Conversation, Message, Part, Patch, SessionDirectory } from '#core';
+import { parsePatch } from '#patch';
 import { fenced, inertMarkdown, joinBlocks, literal, quoted } from './inert-markdown.js';
 
 export const exportFormats = ['markdown', 'json'] as const;
@@ -44,7 +45,29 @@ function partAsMarkdown(part: Part): string {
 
 const authors = { user: 'You', assistant: 'Assistant', system: 'System' };
 
-function messageAsMarkdown({ role, parts, outcome, error }: Message): string {
+/** What became of a patch, with what was left out of it and said about it. */
+function patchAsMarkdown(patch: Patch): string {
+  const { number, agent, status, reason, comments = [] } = patch;
+  const files = parsePatch(patch.text);
+  const nameOf = ({ file, hunk }: { file: number; hunk?: number }): string =>
+    literal(`${hunk === undefined ? '' : `hunk ${hunk + 1} of `}${files[file]?.path}`);
+  const paths = literal([...new Set(files.map(({ path }) => path))].join(', '));
+  const leftOut = (patch.excluded ?? patch.leftOut ?? []).map(nameOf).join(', ');
+  const notes = [
+    ...(reason ? [literal(reason)] : []),
+    ...(leftOut ? [`Left out: ${leftOut}`] : []),
+    ...comments.map((comment) => `Comment on ${nameOf(comment)}: ${literal(comment.text)}`),
+  ];
+  return joinBlocks([
+    `**Patch #${number}** (${paths})${agent ? `, by ${literal(agent)}` : ''}: ${literal(status.replace('-', ' '))}`,
+    notes.map((note) => `- ${note}`).join('\n'),
+  ]);
+}
+
+function messageAsMarkdown(
+  { id, role, parts, outcome, error }: Message,
+  patches: readonly Patch[],
+): string {
   // A prompt is plain text, and is quoted so that it cannot pass for a heading of the export.
   const body = (part: Part): string => {
     if (role !== 'user' || part.type !== 'text') return partAsMarkdown(part);
@@ -55,15 +78,23 @@ function messageAsMarkdown({ role, parts, outcome, error }: Message): string {
   return joinBlocks([
     `## ${authors[role] ?? literal(role)}`,
     ...parts.map(body),
+    ...patches.filter(({ messageId }) => messageId === id).map(patchAsMarkdown),
     outcome === 'interrupted' ? '*\\[interrupted\\]*' : '',
     error ? `*Failed: ${literal(error.message)}*` : '',
   ]);
 }
 
 /** The branch that is shown, for reading. */
-export function asMarkdown({ info, messages, live }: Conversation): string {
+export function asMarkdown({ info, messages, live, patches }: Conversation): string {
   const all = live ? [...messages, live] : messages;
-  return `${joinBlocks([`# ${literal(info.title ?? 'Session')}`, ...all.map(messageAsMarkdown)])}\n`;
+  // A patch of another branch may have changed files all the same.
+  const shown = new Set<string | undefined>(all.map(({ id }) => id));
+  const others = patches.filter(({ messageId }) => !shown.has(messageId)).map(patchAsMarkdown);
+  return `${joinBlocks([
+    `# ${literal(info.title ?? 'Session')}`,
+    ...all.map((message) => messageAsMarkdown(message, patches)),
+    ...(others.length > 0 ? ['## Patches of other branches', ...others] : []),
+  ])}\n`;
 }
 
 /** Everything, other branches too. `messages` can be given to `createSession` as it is. */

@@ -133,4 +133,30 @@ describe('an export', () => {
       shelved: conversation.shelved,
     });
   });
+
+  it("has each patch's state, also of a patch from another branch", () => {
+    const text = '--- a/f\n+++ b/f\n@@\n-a\n+A\n@@\n-c\n+C\n';
+    const comments = [{ file: 0, hunk: 0, line: 1, text: '<b>Why?</b>' }];
+    const excluded = [{ file: 0, hunk: 1 }];
+    const markdown = asMarkdown({
+      ...conversationOf([{ id: 'm', role: 'assistant', parts: [] }]),
+      patches: [
+        { number: 1, text, messageId: 'gone', status: 'undone' },
+        {
+          number: 2,
+          text,
+          messageId: 'm',
+          agent: 'coder',
+          status: 'partly-applied',
+          excluded,
+          comments,
+        },
+      ],
+    });
+    expect(markdown).to.contain(
+      '**Patch #2** (f), by coder: partly applied\n\n- Left out: hunk 2 of f',
+    );
+    expect(markdown).to.contain('Why?').and.not.contain('<b>');
+    expect(markdown).to.contain('## Patches of other branches\n\n**Patch #1** (f): undone');
+  });
 });

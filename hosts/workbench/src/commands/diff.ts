@@ -2,7 +2,7 @@ import type { Patch } from '#core';
 import { PatchReview } from '#elements';
 import { splitWord, type WorkbenchCommand } from './command.js';
 
-const usage = '[apply|undo] [N]';
+const usage = '[loop L] [apply|undo] [N]';
 
 const isPending = ({ status }: Patch): boolean => status === 'pending';
 const isApplied = ({ status }: Patch): boolean => status.endsWith('applied');
@@ -10,24 +10,30 @@ const isApplied = ({ status }: Patch): boolean => status.endsWith('applied');
 export const diffCommand: WorkbenchCommand = {
   name: 'diff',
   usage,
-  description: 'Review the pending patches, apply one at once, or undo one',
-  async run(args, { pane }) {
-    const { session } = pane;
-    const { conversation, capabilities } = session.state;
+  description: "Review the pending patches, apply one at once, or undo one; also a loop's",
+  async run(args, { pane, workbench: { loops, backend } }) {
+    const [, loopNumber, own = args] = /^\s*loop\s+(\S+)(.*)$/is.exec(args) ?? [];
+    const loop = loopNumber === undefined ? undefined : loops.named(loopNumber);
+    const { conversation, capabilities } = pane.session.state;
     if (!capabilities.patches) throw new Error('This host cannot apply patches.');
-    const [word, rest] = splitWord(args.toLowerCase());
+    const { patches } = loop ? await backend.sessions.read(loop.id) : conversation;
+    const [word, rest] = splitWord(own.toLowerCase());
     const verb = word === 'apply' || word === 'undo' ? word : undefined;
-    const patch = choose(conversation.patches, verb, verb ? rest : args.trim());
-    const name = `Patch #${patch.number}`;
+    const patch = choose(patches, verb, verb ? rest : own.trim());
+    const name = `Patch #${patch.number}${loop ? ` of loop ${loop.loop.number}` : ''}`;
 
     if (verb !== 'undo' && isApplied(patch)) throw new Error(`${name} is applied already.`);
     if (verb === undefined) {
-      pane.show(undefined);
-      PatchReview.open(session, patch.id);
-    } else {
-      await session.dispatch({ type: `patch.${verb}`, patchId: patch.id });
-      pane.show({ title: `${name} was ${verb === 'apply' ? 'applied' : 'undone'}.` });
+      const session = loop ? loops.sessionOf(loop) : pane.session;
+      const isShown = session && PatchReview.open(session, patch.id, { full: true });
+      if (loop && !isShown) throw new Error(`${name} can be reviewed from /log ${loopNumber}.`);
+      if (!loop) pane.show(undefined);
+      return;
     }
+    const command = { type: `patch.${verb}`, patchId: patch.id, seen: patch.status } as const;
+    await (loop ? loops.dispatch(loop, command) : pane.session.dispatch(command));
+    const applied = patch.leftOut?.length ? 'applied, without what you left out' : 'applied';
+    pane.show({ title: `${name} was ${verb === 'apply' ? applied : 'undone'}.` });
   },
 };
 

@@ -55,12 +55,17 @@ const commands: readonly WorkbenchCommand[] = [
     usage: 'N',
     description: "Print a loop's output so far",
     async run(number, { pane, workbench }) {
-      const { id, loop } = workbench.loops.named(number);
-      const { messages, live } = await workbench.backend.sessions.read(id);
+      const summary = workbench.loops.named(number);
+      const { messages, live } = await workbench.backend.sessions.read(summary.id);
       const log = live ? [...messages, live] : messages;
+      // The session gives each patch its number, its state and Undo.
+      const { session, release } = workbench.loops.watch(summary);
       pane.show({
-        title: `Log of loop ${loop.number}`,
-        body: html`<chat-transcript .messages=${log}></chat-transcript>`,
+        title: `Log of loop ${summary.loop.number}`,
+        body: html`<agent-session .session=${session}
+          ><chat-transcript .messages=${log}></chat-transcript
+        ></agent-session>`,
+        dispose: release,
       });
     },
   },
@@ -70,14 +75,14 @@ const commands: readonly WorkbenchCommand[] = [
     description: 'Follow a loop live; Enter detaches',
     run(number, { pane, workbench: { loops } }) {
       const summary = loops.named(number);
-      const session = loops.open(summary);
+      const { session, release } = loops.watch(summary);
       pane.show({
         title: `Watching loop ${summary.loop.number}. Enter detaches.`,
         body: html`<agent-session .session=${session}
           ><chat-transcript></chat-transcript
         ></agent-session>`,
         isLive: true,
-        dispose: () => session.close(),
+        dispose: release,
       });
     },
   },

@@ -15,14 +15,15 @@ export type LoopSummary = SessionSummary & { readonly loop: Loop };
 export class Loops {
   readonly #directory: SessionDirectory;
   readonly #list: SessionIndex;
-  readonly #asking = new Map<string, Session>();
+  readonly #onChange: () => void;
+  readonly #sessions = new Map<string, Session>();
+  /** The id of the loop that each open `/watch` or `/log` shows. */
+  readonly #watches = new Set<{ id: string }>();
 
   constructor(directory: SessionDirectory, onChange: () => void) {
     this.#directory = directory;
-    this.#list = new SessionIndex(directory, { loops: true, limit: 1000 }, () => {
-      this.#followApprovals();
-      onChange();
-    });
+    this.#onChange = onChange;
+    this.#list = new SessionIndex(directory, { loops: true, limit: 1000 }, () => this.#follow());
   }
 
   get all(): readonly LoopSummary[] {
@@ -33,9 +34,21 @@ export class Loops {
     return this.#list.load();
   }
 
-  /** The session of a loop that waits for the user, to answer it through. */
-  asking({ id }: LoopSummary): Session | undefined {
-    return this.#asking.get(id);
+  /** The session of a loop that runs, waits for the user or is watched. Its cards answer through it. */
+  sessionOf({ id }: LoopSummary): Session | undefined {
+    return this.#sessions.get(id);
+  }
+
+  /** Holds a loop's session open until `release`. It is the bar's own, so Review finds the card there. */
+  watch({ id }: LoopSummary): { session: Session | undefined; release(): void } {
+    const watch = { id };
+    this.#watches.add(watch);
+    this.#follow();
+    const release = (): void => {
+      this.#watches.delete(watch);
+      this.#follow();
+    };
+    return { session: this.#sessions.get(id), release };
   }
 
   /** Finds a loop by the number that the user typed. With one loop, none need be typed. */
@@ -48,10 +61,6 @@ export class Loops {
     throw new Error(
       `${text ? `There is no loop ${text}.` : 'Give the number of a loop.'} /loops lists them.`,
     );
-  }
-
-  open({ id }: Pick<SessionSummary, 'id'>): Session {
-    return createSession({ id, host: this.#directory.open(id) });
   }
 
   async dispatch({ id }: Pick<SessionSummary, 'id'>, command: Command): Promise<void> {
@@ -83,14 +92,19 @@ export class Loops {
     }
   }
 
-  #followApprovals(): void {
-    const waiting = this.all.filter(({ activity }) => activity === 'waiting');
-    for (const [id, session] of this.#asking) {
-      if (waiting.some((loop) => loop.id === id)) continue;
+  #follow(): void {
+    const watched = [...this.#watches].map(({ id }) => id);
+    const active = this.all.filter(
+      ({ activity, loop }) => activity !== 'idle' || loop.state === 'running',
+    );
+    const wanted = new Set([...watched, ...active.map(({ id }) => id)]);
+    for (const [id, session] of this.#sessions) {
+      if (wanted.delete(id)) continue;
       session.close();
-      this.#asking.delete(id);
+      this.#sessions.delete(id);
     }
-    for (const loop of waiting)
-      if (!this.#asking.has(loop.id)) this.#asking.set(loop.id, this.open(loop));
+    for (const id of wanted)
+      this.#sessions.set(id, createSession({ id, host: this.#directory.open(id) }));
+    this.#onChange();
   }
 }

@@ -35,26 +35,30 @@ export async function controlLoop(
 
 function loopRow(summary: LoopSummary, workbench: Workbench): TemplateResult {
   const { loop, activity } = summary;
-  const asking = workbench.loops.asking(summary);
+  const session = workbench.loops.sessionOf(summary);
   const button = (label: string, action: LoopAction): TemplateResult => {
     const send = (): void => workbench.attempt(() => controlLoop(workbench, summary, action));
     return html`<button class="button" aria-label="${label} loop ${loop.number}" @click=${send}>
       ${label}
     </button>`;
   };
-  const pause =
-    loop.state === 'running' ? button('Suspend', 'suspend') : button('Resume', 'resume');
+  const controls = {
+    running: [button('Suspend', 'suspend'), button('Stop', 'kill')],
+    suspended: [button('Resume', 'resume'), button('Stop', 'kill')],
+    finished: loop.problem ? button('Dismiss', 'kill') : nothing,
+    killed: nothing,
+  };
   return html`<li>
     <div class="loop">
       <strong>Loop ${loop.number}</strong>
       ${activityView(activity)}
       <span class="about">${describeLoop(summary)} · <bdi>${loop.prompt}</bdi></span>
-      ${loop.state === 'finished' ? button('Dismiss', 'kill') : [pause, button('Stop', 'kill')]}
+      ${controls[loop.state]}
     </div>
     <p class="loop-problem" role="status" dir="auto">${loop.problem ?? nothing}</p>
     ${
-      asking
-        ? html`<agent-session .session=${asking}
+      session
+        ? html`<agent-session .session=${session}
             ><div class="loop-asks">
               <patch-review></patch-review><approval-card></approval-card></div
           ></agent-session>`
@@ -63,14 +67,13 @@ function loopRow(summary: LoopSummary, workbench: Workbench): TemplateResult {
   </li>`;
 }
 
-/** Every loop that is spending, could be set to again or finished badly stays in sight. */
+/** Every loop that is spending, could be set to again, waits, is watched or finished badly stays in sight. */
 export function loopsBar(workbench: Workbench): unknown {
   const alive = workbench.loops.all.filter(
-    ({ loop, activity }) =>
-      activity !== 'idle' ||
-      loop.state === 'running' ||
-      loop.state === 'suspended' ||
-      (loop.state === 'finished' && loop.problem),
+    (summary) =>
+      workbench.loops.sessionOf(summary) ||
+      summary.loop.state === 'suspended' ||
+      (summary.loop.state === 'finished' && summary.loop.problem),
   );
   if (alive.length === 0) return nothing;
   return html`<section class="loops" aria-label="Loops">
