@@ -1,9 +1,10 @@
-// Does like work together. A process that decodes one chunk, sends it, and turns to the next finds
-// its code gone from the processor's caches each time, because every write wakes another process.
-// When few streams are ready a batch holds one task, and so nothing waits unless the daemon is behind.
+// Does like work together, once the event loop has read all that is ready. A Stop is then never
+// behind the streams' work of the same turn. And a process that decodes one chunk, sends it, and
+// turns to the next finds its code gone from the processor's caches each time, because every write
+// wakes another process. Unless the daemon is behind, a turn holds a task or two and nothing waits.
 
-/** After this many chunks the sockets are read again, so that a Stop need not wait for all streams. */
-const chunksPerTurn = 64;
+/** A batch of this size has most of the gain, and a longer one would hold up its first chunk. */
+const chunksPerBatch = 32;
 
 type Task = () => void;
 
@@ -11,28 +12,24 @@ const decoding: Task[] = [];
 const sending: Task[] = [];
 let isScheduled = false;
 
-function schedule(): void {
-  if (isScheduled) return;
-  isScheduled = true;
-  // Two immediates, because the promises that the first one settles must run before the second.
-  setImmediate(() => {
-    for (const task of decoding.splice(0, chunksPerTurn)) task();
-  });
-  setImmediate(() => {
-    isScheduled = false;
+async function drain(): Promise<void> {
+  while (decoding.length > 0 || sending.length > 0) {
+    for (const task of decoding.splice(0, chunksPerBatch)) task();
+    // A model's client passes its events on in a microtask.
+    await Promise.resolve();
     for (const task of sending.splice(0)) task();
-    if (decoding.length > 0) schedule();
-  });
+  }
+  isScheduled = false;
 }
 
-/** Runs a task once the ready sockets have been read, oldest first. It must not throw. */
-export function decodeInTurn(task: Task): void {
-  decoding.push(task);
-  schedule();
+function add(tasks: Task[], task: Task): void {
+  tasks.push(task);
+  if (!isScheduled) setImmediate(drain);
+  isScheduled = true;
 }
 
-/** Runs a task at the end of this turn of the event loop, after the decoding. It must not throw. */
-export function sendInTurn(task: Task): void {
-  sending.push(task);
-  schedule();
-}
+/** Runs a task at the end of this turn of the event loop. It must not throw. */
+export const decodeInTurn = (task: Task): void => add(decoding, task);
+
+/** Like `decodeInTurn`, but right after the batch that is being decoded, if there is one. */
+export const sendInTurn = (task: Task): void => add(sending, task);
