@@ -29,6 +29,7 @@ import {
   estimateTokens,
   isOverBytes,
   summaryRequest,
+  withoutSummarised,
 } from './compaction.js';
 import { isResumable, resumableMark, withRepliesJoined } from './continuation.js';
 import { digest, historyFor, pageNews, untold, type News, type StepMark } from './history.js';
@@ -247,7 +248,8 @@ class AgentRun {
       own.map((tool) => [tool.name, tool.description, tool.parameters]),
     ]);
 
-    const all = withToolImages([...this.#history, withoutWholeSecrets(this.#reply, secrets)]);
+    const reply = withoutWholeSecrets(withoutSummarised(this.#reply), secrets);
+    const all = withToolImages([...this.#history, reply]);
     const refused = [...refusedKeys(all), ...leftOut(mending).map(({ key }) => key)];
     const context = contextOf(withoutFiles(all, refused));
     const mark = {

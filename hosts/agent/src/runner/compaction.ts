@@ -61,17 +61,28 @@ export function contextOf(messages: readonly Message[]): readonly Message[] {
   ];
 }
 
+/** Where the step before the latest summary begins. Its images are sent after the summary. */
+function lastSummarisedStep(parts: readonly Part[]): number {
+  let index = parts.findLastIndex(isCheckpoint);
+  while (index > 0 && parts[index]?.type !== 'step') index--;
+  return Math.max(0, index);
+}
+
+/**
+ * A reply without the steps that a summary has replaced, so that a request costs no more late in a
+ * run than early. Their notices stay, since some of them say which files the provider refused.
+ */
+export function withoutSummarised(reply: Message): Message {
+  const start = lastSummarisedStep(reply.parts);
+  const isKept = (part: Part, index: number): boolean =>
+    index >= start || (part.type === 'notice' && !isCheckpoint(part));
+  return { ...reply, parts: reply.parts.filter(isKept) };
+}
+
 /** The parts of a history that can still reach the model, so that no others' files need be read. */
 export function partsInContext(messages: readonly Message[]): Part[] {
   const holder = messages.findLast(({ parts }) => parts.some(isCheckpoint))?.parts ?? [];
-  const before = holder.slice(0, holder.findLastIndex(isCheckpoint));
-  // The images of the step before a summary are sent after it.
-  const lastStep = before.slice(
-    Math.max(
-      0,
-      before.findLastIndex(({ type }) => type === 'step'),
-    ),
-  );
+  const lastStep = holder.slice(lastSummarisedStep(holder), holder.findLastIndex(isCheckpoint));
   return [...lastStep, ...contextOf(messages).flatMap(({ parts }) => parts)];
 }
 

@@ -26,7 +26,15 @@ import {
   renderSuggestions,
 } from './asides.js';
 import { mountRenderer, rendererFor, type Renderers } from './renderers.js';
-import { citationsIn, layOut, type Layout, type Prose, type Row, type ToolGroup } from './rows.js';
+import {
+  citationsIn,
+  inBatches,
+  layOut,
+  type Layout,
+  type Prose,
+  type Row,
+  type ToolGroup,
+} from './rows.js';
 
 const textPartNames = `link,citation,citation-preview,inline-code,table,image,code-block,code-header,code,diff-panel,file-header,patch-actions`;
 
@@ -98,11 +106,13 @@ export class PartList {
       !this.#kept.has(call.id) &&
       !rendererFor(view.renderers?.tools, call);
     const layout = layOut(shown, mayFold);
-    const rows = repeat(
-      layout.rows,
-      (row) => `${row.type} ${row.id}`,
-      (row) => this.#renderRow(row, layout, view),
-    );
+    const renderRows = ([, rows]: [number, Row[]]): unknown =>
+      repeat(
+        rows,
+        (row) => `${row.type} ${row.id}`,
+        (row) => this.#renderRow(row, layout, view),
+      );
+    const rows = repeat(inBatches(layout.rows), ([number]) => number, renderRows);
     return html`<div class="parts">${this.#renderEarlier(earlier, view)}${rows}</div>`;
   }
 

@@ -119,3 +119,17 @@ export function layOut(parts: readonly Part[], mayFold: (call: ToolPart) => bool
   if (sources.length > 0) rows.splice(afterAnswer, 0, { type: 'sources', id: '' });
   return { rows, groupOf, sources, numbered };
 }
+
+/**
+ * Rows by the hundred of their ids. Lit's `repeat` leaves a comment node behind for each item that
+ * it removes, so a long run would pile them up. A batch that goes takes those of its rows with it.
+ */
+export function inBatches(rows: readonly Row[]): Map<number, Row[]> {
+  const batches = new Map<number, Row[]>();
+  let number = 0;
+  for (const row of rows) {
+    number = Math.max(number, Math.floor(Number(row.id) / 100) || 0);
+    if (!batches.get(number)?.push(row)) batches.set(number, [row]);
+  }
+  return batches;
+}
