@@ -28,7 +28,7 @@ import {
   STORY_ARGS_UPDATED,
 } from 'storybook/internal/core-events';
 import { addons } from 'storybook/preview-api';
-import { themes } from 'storybook/theming';
+import { themes, type ThemeVars } from 'storybook/theming';
 import { codeOf, type StoryCode } from '../stories/code/story-code.js';
 
 /** The latest event of a type on Storybook's channel. */
@@ -43,15 +43,20 @@ function useLatest(type: string): { globals?: { theme?: string } } | undefined {
   );
 }
 
-/** A page in the theme of the toolbar. Its words are English, whatever language its examples have. */
-export function ThemedPage(props: PropsWithChildren<DocsContainerProps>): ReactNode {
+/** The theme that the toolbar names, and Storybook's look for it. */
+function useTheme(): { theme: string; look: ThemeVars } {
   const first = useLatest(SET_GLOBALS);
   const { theme = 'system' } = (useLatest(GLOBALS_UPDATED) ?? first)?.globals ?? {};
+  return { theme, look: theme === 'light' || theme === 'dark' ? themes[theme] : themes.normal };
+}
+
+/** A page in the theme of the toolbar. Its words are English, whatever language its examples have. */
+export function ThemedPage(props: PropsWithChildren<DocsContainerProps>): ReactNode {
+  const { theme, look } = useTheme();
   useEffect(() => {
     Object.assign(document.documentElement, { lang: 'en', dir: 'ltr' }).dataset.theme = theme;
   }, [theme]);
-  const chosen = theme === 'light' || theme === 'dark' ? themes[theme] : themes.normal;
-  return h(DocsContainer, { ...props, theme: chosen });
+  return h(DocsContainer, { ...props, theme: look });
 }
 
 /** Follows a link to another page without loading the site again. */
@@ -87,11 +92,12 @@ const languages: Record<string, Language> = {
 export function Code(props: { code: string; language: string; title?: string }): ReactNode {
   const { code, title } = props;
   const language = languages[props.language] ?? (props.language as Language);
+  const dark = useTheme().look.base === 'dark';
   return h(
     'div',
     { className: 'code' },
     title && h('p', null, h('strong', null, title)),
-    h(Source, { code, language }),
+    h(Source, { code, language, dark }),
   );
 }
 

@@ -10,6 +10,11 @@ const rootInstaller = new URL('scripts/lib/install.mjs', root);
 if (existsSync(rootInstaller)) {
   (await import(rootInstaller.href)).ensureInstalled();
   run('npm pack --silent', root);
+} else if (!existsSync(new URL('liveturn-0.1.0.tgz', root))) {
+  console.error(
+    "This copy of the example is for reading. Start it in a clone of liveturn's repository.",
+  );
+  process.exit(1);
 }
 // Naming the tarball makes npm read it again, although its version is the same.
 run('npm install --no-save --no-package-lock --no-audit --no-fund ../../liveturn-0.1.0.tgz');
