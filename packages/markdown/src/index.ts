@@ -23,4 +23,4 @@ export { ContainerView } from './dom/container-view.js';
 export { Drawing } from './dom/drawing.js';
 export { registerFenceRenderer, type Fence, type FenceRenderer } from './dom/fence-renderers.js';
 export type { FenceTarget, FenceWanted } from './dom/fence-view.js';
-export { allowImagesFrom } from './dom/images.js';
+export { allowImagesFrom } from './dom/image-origins.js';

@@ -6,6 +6,9 @@ import { limits } from './limits.js';
 /** NUL, as CommonMark asks, and the two noncharacters that the inline lexer uses as marks. */
 const reserved = /[\0\ufdd0\ufdd1]/g;
 
+/** Past its head, a long line is read for good in pieces of this size, so that its draft stays short. */
+const PIECE = 256;
+
 /**
  * Turns markdown that arrives in pieces into a tree of blocks. Whole lines are read once and for
  * all. The unfinished line, and the end of the message, are only ever a draft on top of them, so
@@ -29,8 +32,12 @@ export class MarkdownStream {
     for (;;) {
       const lineFeed = text.indexOf('\n', start);
       const end = lineFeed < 0 ? text.length : lineFeed;
-      for (; end - start > limits.lineHead; start += limits.lineHead) {
-        this.#parse(text.slice(start, start + limits.lineHead), 'head');
+      for (
+        let size;
+        end - start > (size = this.#isMidLine ? PIECE : limits.lineHead);
+        start += size
+      ) {
+        this.#parse(text.slice(start, start + size), 'head');
         this.#isMidLine = true;
       }
       if (lineFeed < 0) break;

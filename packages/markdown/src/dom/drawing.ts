@@ -14,6 +14,23 @@ interface StringsController {
   text(key: StringKey, values: Values): string;
 }
 
+/**
+ * A module that a plain reply does not need. The result calls `use` with it: at once if it has
+ * loaded, and otherwise when it has, in the order of the calls. After a failure, the next call
+ * tries again.
+ */
+export function onDemand<Module>(
+  load: () => Promise<Module>,
+): (drawing: Drawing, use: (module: Module) => void) => void {
+  let loaded: Module | undefined;
+  let loading: Promise<Module> | undefined;
+  return (drawing, use) => {
+    if (loaded) return use(loaded);
+    loading ??= load().finally(() => (loading = undefined));
+    drawing.waitFor(loading.then((module) => use((loaded = module))));
+  };
+}
+
 /** What the views of one message share. */
 export class Drawing {
   streaming = false;

@@ -2,29 +2,22 @@
 import type { Formula } from '../inline/inline.js';
 import { withoutDelimiters } from '../leniencies/formulas.js';
 import { limits } from '../limits.js';
-import type { Drawing } from './drawing.js';
+import { onDemand, type Drawing } from './drawing.js';
 import type { FenceTarget } from './fence-view.js';
 import { createElement } from './nodes.js';
-import type * as Typesetter from './typeset.js';
 
-let typesetter: typeof Typesetter | undefined;
-/** Shared, so that the drawings of a growing formula that wait for it are made in order. */
-let loading: Promise<typeof Typesetter> | undefined;
+const withTypesetter = onDemand(() => import('./typeset.js'));
 
 /** Typesets a formula into an element. Until the library has loaded, its source stands in. */
 export function drawFormula(element: HTMLElement, formula: Formula, drawing: Drawing): HTMLElement {
   element.className = formula.display ? 'formula display' : 'formula';
   element.dir = 'ltr';
-  const draw = ({ typeset }: typeof Typesetter): void =>
+  let isTypeset = false;
+  withTypesetter(drawing, ({ typeset }) => {
     typeset(element, formula, drawing.host.shadowRoot);
-  if (typesetter) {
-    draw(typesetter);
-  } else {
-    element.textContent = formula.tex;
-    // After a failure, the next formula tries again.
-    loading ??= import('./typeset.js').finally(() => (loading = undefined));
-    drawing.waitFor(loading.then((loaded) => draw((typesetter = loaded))));
-  }
+    isTypeset = true;
+  });
+  if (!isTypeset) element.textContent = formula.tex;
   return element;
 }
 

@@ -1,21 +1,8 @@
+/** Draws an image in prose. This loads with the first. */
 import { createElement } from './nodes.js';
 import type { Picture } from '../inline/inline.js';
 import type { Drawing } from './drawing.js';
-
-const allowed = new Set<readonly string[]>();
-
-/**
- * Lets images from these origins load without a click, in messages drawn from now on.
- * Returns a function that takes the permission back.
- */
-export function allowImagesFrom(...origins: string[]): () => void {
-  const entry = origins.map((origin) => {
-    if (/^https?:\/\/[^*]+$/i.test(origin)) return new URL(origin).origin;
-    throw new TypeError(`allowImagesFrom needs origins like https://example.com, not "${origin}".`);
-  });
-  allowed.add(entry);
-  return () => void allowed.delete(entry);
-}
+import { isAllowedOrigin } from './image-origins.js';
 
 /**
  * An image, or a button that loads it. Merely requesting an address that a model wrote can leak
@@ -27,7 +14,7 @@ export function createImage({ src, alt, title }: Picture, drawing: Drawing): Nod
   const base = document.baseURI;
   if (!URL.canParse(src, base)) return document.createTextNode(alt);
   const { protocol, origin, host, href } = new URL(src, base);
-  if (protocol === 'data:' || [...allowed].some((origins) => origins.includes(origin))) {
+  if (protocol === 'data:' || isAllowedOrigin(origin)) {
     return createLoaded();
   }
 

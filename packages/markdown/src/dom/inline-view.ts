@@ -1,10 +1,11 @@
 import { createElement, setAttribute, updateText } from './nodes.js';
-import type { Inline, Link } from '../inline/inline.js';
+import type { Inline, Link, Picture } from '../inline/inline.js';
 import { parseInline } from '../inline/parse-inline.js';
-import type { Drawing } from './drawing.js';
+import { onDemand, type Drawing } from './drawing.js';
 import { createFootnoteMark } from './footnotes.js';
 import { drawFormula } from './formula-view.js';
-import { createImage } from './images.js';
+
+const withImages = onDemand(() => import('./images.js'));
 
 // A link opens a new tab, because leaving the page would lose the conversation.
 const linkAttributes = { part: 'link', target: '_blank', rel: 'noopener noreferrer' };
@@ -126,7 +127,7 @@ export class InlineView {
     if (typeof inline === 'string') return document.createTextNode(inline);
     switch (inline.type) {
       case 'image':
-        return createImage(inline, this.#drawing);
+        return this.#createImage(inline);
       case 'note':
         return createFootnoteMark(inline.label, this.#drawing);
       case 'formula':
@@ -142,6 +143,16 @@ export class InlineView {
       default:
         return this.#fill(createElement(inline.type), inline.children);
     }
+  }
+
+  /** Until its module has loaded, an empty text keeps the image's place. */
+  #createImage(picture: Picture): Node {
+    const place = document.createTextNode('');
+    let image: Node | undefined;
+    withImages(this.#drawing, ({ createImage }) =>
+      place.replaceWith((image = createImage(picture, this.#drawing))),
+    );
+    return image ?? place;
   }
 
   #fill(element: Element, children: readonly Inline[]): Element {

@@ -1,5 +1,5 @@
 // A browser lays out all rows of a table when one changes. So in a long table each row group is a
-// fixed layout of its own, and they all get the same column widths.
+// fixed layout of its own, and they all get the same column widths. This loads with the first.
 
 /** Column widths in characters: the padding, the most that never wraps, and the most that counts. */
 const PADDING = 4;
@@ -29,8 +29,6 @@ export function fixColumns(table: HTMLTableElement, rows: readonly string[][]): 
     weights.map((weight) => (100 * weight) / sum(weights)),
   );
   const least = sum(widths.map((width) => Math.min(width, UNWRAPPED)));
-  if (least) table.className = 'long';
-  else table.removeAttribute('class');
   setLength(table, 'min-width', least, 'ch');
   for (const group of table.children) sizeGroup(table, group);
 }
@@ -38,8 +36,8 @@ export function fixColumns(table: HTMLTableElement, rows: readonly string[][]): 
 /** In a fixed layout, the first row sets the widths. */
 export function sizeGroup(table: HTMLTableElement, group: Element): void {
   const shares = sharesOf.get(table);
-  const { cells } = group.firstElementChild as HTMLTableRowElement;
-  for (const cell of cells) setLength(cell, 'width', shares?.[cell.cellIndex], '%');
+  for (const cell of group.querySelector('tr')?.cells ?? [])
+    setLength(cell, 'width', shares?.[cell.cellIndex], '%');
 }
 
 /** Through the style object, which a strict Content Security Policy allows. */

@@ -2,9 +2,8 @@ import type { Table } from '../blocks/block.js';
 import { splitRow } from '../blocks/table-row.js';
 import { directionOf } from '../leniencies/spans.js';
 import { createElement, setAttribute } from './nodes.js';
-import type { Drawing } from './drawing.js';
+import { onDemand, type Drawing } from './drawing.js';
 import { InlineView } from './inline-view.js';
-import type * as LongTable from './long-table.js';
 import { Progress, type View } from './view.js';
 
 /** Up to this many rows, the browser sizes the columns. The same rows then fix them for the rest. */
@@ -12,8 +11,7 @@ const AUTO_ROWS = 40;
 
 const rightToLeft = /[\u0590-\u08ff]/;
 
-/** It loads with the first long table. */
-let longTable: typeof LongTable | undefined;
+const withLongTable = onDemand(() => import('./long-table.js'));
 
 interface Row {
   element: HTMLElement;
@@ -27,7 +25,6 @@ export class TableView implements View<Table> {
   readonly #progress = new Progress();
   readonly #rows: Row[] = [];
   readonly #drawing: Drawing;
-  #block?: Table;
   #actions?: HTMLElement;
 
   constructor(drawing: Drawing) {
@@ -38,7 +35,7 @@ export class TableView implements View<Table> {
   }
 
   draw(block: Table): void {
-    const { items, columns, closed } = (this.#block = block);
+    const { items, columns, closed } = block;
     const from = this.#progress.advance(block);
     for (let index = from, source; (source = items[index]) !== undefined; index++) {
       const live = !closed && !source.endsWith('\n');
@@ -59,7 +56,8 @@ export class TableView implements View<Table> {
         cell.text.draw(text, live && column === cells.length - 1);
       });
       const group = startsGroup(index) && row.element.parentElement;
-      if (group) longTable?.sizeGroup(this.#table, group);
+      if (group && this.#table.className)
+        withLongTable(this.#drawing, ({ sizeGroup }) => sizeGroup(this.#table, group));
     }
     this.#removeRows(items.length);
     if (from <= AUTO_ROWS) this.#fixColumns(block);
@@ -111,19 +109,12 @@ export class TableView implements View<Table> {
 
   /** Fixes the columns of a long table, and frees those of one that has become short. */
   #fixColumns(block: Table): void {
-    if (block.items.length <= AUTO_ROWS && !this.#table.className) return;
-    if (!longTable) {
-      const loading = import('./long-table.js').then((loaded) => {
-        longTable = loaded;
-        this.#fixColumns(this.#block ?? block);
-      });
-      return this.#drawing.waitFor(loading);
-    }
-    const sample = this.#rows.length > AUTO_ROWS ? block.items.slice(0, AUTO_ROWS) : [];
-    longTable.fixColumns(
-      this.#table,
-      sample.map((row) => splitRow(row, block.columns.length)),
-    );
+    const isLong = block.items.length > AUTO_ROWS;
+    if (!isLong && !this.#table.className) return;
+    setAttribute(this.#table, 'class', isLong ? 'long' : undefined);
+    const sample = isLong ? block.items.slice(0, AUTO_ROWS) : [];
+    const rows = sample.map((row) => splitRow(row, block.columns.length));
+    withLongTable(this.#drawing, ({ fixColumns }) => fixColumns(this.#table, rows));
   }
 }
 

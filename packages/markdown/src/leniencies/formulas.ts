@@ -125,9 +125,11 @@ export function formulaAt(
   if (opener === '\\[' && !isSpacedOut && !hasTexSigns.test(tex) && !/^ .* $/.test(tex)) {
     return undefined;
   }
-  if (!isSpacedOut && hasProse(tex) && !hasTexSigns.test(tex)) return undefined;
-  if (closerAt < 0)
-    return isEnvironment && hasSentence(tex) ? undefined : found(tex, source.length, true);
+  if (!isSpacedOut && !hasTexSigns.test(tex) && hasProse(tex)) return undefined;
+  if (closerAt < 0) {
+    const isMentioned = isEnvironment && (tex.includes(opener) || hasSentence(tex));
+    return isMentioned ? undefined : found(tex, source.length, true);
+  }
   return /[^\s$\\]/.test(tex) ? found(tex, closerAt + closer.length) : undefined;
 }
 

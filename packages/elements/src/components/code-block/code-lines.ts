@@ -9,7 +9,7 @@ import {
 } from '#markdown';
 
 /** The last group is painted for each delta, and every group is a layer that each frame visits. */
-const CHUNKS_PER_GROUP = 6;
+const CHUNKS_PER_GROUP = 4;
 
 /** The inside of a `<code>` element. Appending touches only its last few lines. */
 export class CodeLines {

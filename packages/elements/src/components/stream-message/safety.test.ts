@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { allowImagesFrom } from '#markdown/dom/images.js';
+import { allowImagesFrom } from '#markdown/dom/image-origins.js';
 import { bodyOf, live, select, streamed, visibleText, whole } from './testing/messages.js';
 
 describe('stream-message with untrusted text', () => {
