@@ -27,7 +27,8 @@ const steps = (count: number, parentCallId?: string, from = 0) =>
     });
 
 const lineIn = (root: Element) => until(() => one(root, '[part=earlier-steps]'));
-const titlesIn = (root: Element) => all<any>(root, 'tool-row').map(({ tool }) => tool.title);
+const titlesIn = (root: Element) =>
+  all<HTMLElementTagNameMap['tool-row']>(root, 'tool-row').map(({ tool }) => tool!.title);
 
 async function showLine(root: Element) {
   const line = await lineIn(root);

@@ -14,7 +14,7 @@ import {
 } from '#core';
 import { drawForPrint } from '../controllers/print-controller.js';
 import { SessionController } from '../controllers/session-controller.js';
-import { icon, paths } from '../controls/icons.js';
+import { icon } from '../controls/icons.js';
 import { chatStrings } from '../i18n/chat.js';
 import { stepStrings } from '../i18n/steps.js';
 import { StringsController } from '../i18n/strings-controller.js';

@@ -110,7 +110,8 @@ export function withReview(engine: Engine, workspace: Workspace): ReviewingEngin
     close: () => review.close(),
   });
   return Object.assign(extended, {
-    propose: (change: FileChange | string, proposer: Proposer, agent?: string) => review.propose(change, proposer, agent),
+    propose: (change: FileChange | string, proposer: Proposer, agent?: string) =>
+      review.propose(change, proposer, agent),
     outcomes: () => review.outcomes(),
   });
 }
@@ -165,7 +166,11 @@ class Review {
     await this.#engine.recorded();
   }
 
-  async propose(change: FileChange | string, proposer: Proposer, agent = this.#engine.conversation.info.agent): Promise<Verdict> {
+  async propose(
+    change: FileChange | string,
+    proposer: Proposer,
+    agent = this.#engine.conversation.info.agent,
+  ): Promise<Verdict> {
     const { callId, ask, signal, begin } = proposer;
     this.#requireWriting();
     const text = typeof change === 'string' ? await this.#fitting(change) : await patchOf(change);

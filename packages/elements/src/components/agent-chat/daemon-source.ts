@@ -1,6 +1,6 @@
 // What `agent-chat` opens for the address of a daemon. It loads only for such an address.
 import { createSession, type Session, type SessionDirectory } from '#core';
-import { connectDaemon, daemonHost } from '#transports/daemon/client.js';
+import { connectDaemon, daemonHost } from '#transports';
 import { keepUnsent } from '../../keep-unsent.js';
 import type { AgentChat } from './agent-chat.js';
 
