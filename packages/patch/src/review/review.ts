@@ -153,10 +153,7 @@ class Review {
   }
 
   async dispatch(unchecked: Command): Promise<void> {
-    if (
-      unchecked?.type === 'answer' &&
-      this.#ledger.patches.some(({ id }) => id === unchecked.askId)
-    ) {
+    if (unchecked?.type === 'answer' && this.#waitsForPatch(unchecked.askId)) {
       return this.#answer(parseCommand(unchecked) as typeof unchecked);
     }
     if (!String(unchecked?.type).startsWith('patch.')) return this.#engine.dispatch(unchecked);
@@ -208,6 +205,11 @@ class Review {
     const plan = await planPatch(patch, (path) => this.#workspace.read(path));
     if (!plan.ok) throw new Refusal(plan.reason, plan.message);
     return patch;
+  }
+
+  #waitsForPatch(id: string): boolean {
+    const { asks, patches } = this.#engine.conversation;
+    return asks.some((ask) => ask.id === id) && patches.some((patch) => patch.id === id);
   }
 
   get #allowsAll(): boolean {
@@ -298,7 +300,7 @@ class Review {
   async #tellAgent(id: string): Promise<void> {
     const patch = this.#ledger.get(id);
     if (patch.status === 'pending') return;
-    if (this.#engine.conversation.asks.some((ask) => ask.id === id)) {
+    if (this.#waitsForPatch(id)) {
       const approved = isApplied(patch) || patch.status === 'failed';
       return this.#engine.dispatch({ type: 'answer', askId: id, answer: { approved } });
     }
