@@ -1,5 +1,6 @@
 // A session as a file: Markdown for people, and JSON for programs.
 import type { Conversation, Message, Part, Patch, SessionDirectory } from '#core';
+import { saveFile } from '#elements';
 import { parsePatch } from '#patch';
 import { fenced, inertMarkdown, joinBlocks, literal, quoted } from './inert-markdown.js';
 
@@ -119,9 +120,5 @@ export async function download(
       ?.match(/[\p{L}\p{N}]+/gu)
       ?.slice(0, 8)
       .join('-') ?? 'session';
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
-  link.download = `${name}.${extension}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(`${name}.${extension}`, text);
 }

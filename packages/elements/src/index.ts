@@ -28,6 +28,7 @@ export {
   type SessionControllerOptions,
 } from './controllers/session-controller.js';
 export { claimEscape } from './controls/keys.js';
+export { saveFile } from './controls/save-file.js';
 export { loadLate } from './load-late.js';
 export { proseOf } from './parts/prose.js';
 
