@@ -45,6 +45,17 @@ const queueing = ['Then update the changelog', 'And open a pull request'].flatMa
   emit({ type: 'queue.put', prompt: { id: text, text } }),
 );
 
+const spending = [
+  ...emit({ type: 'tool.end', callId: 'test' }),
+  ...emit({
+    type: 'notice',
+    level: 'warning',
+    topic: 'iteration-limit',
+    text: 'Stopped at this run’s limit of 400 model calls.',
+  }),
+  ...emit({ type: 'run.ended', outcome: 'done' }),
+];
+
 /** Send anything. The engine, the queue and Stop are real; only the agent is scripted. */
 export const TryIt = chat(liveSession);
 export const Loading = chat(() => sessionAfter([], { connection: 'connecting', capabilities: {} }));
@@ -69,6 +80,7 @@ export const Paused = chat(() => sessionAfter(running), { paused: true });
 export const Done = chat(() => sessionAfter(codingTurn));
 export const Stopped = chat(() => sessionAfter(interruptedTurn));
 export const Failed = chat(() => sessionAfter(failedTurn));
+export const BudgetSpent = chat(() => sessionAfter([...running, ...spending]));
 export const Verbose = chat(() => sessionAfter(codingTurn), { verbose: true });
 
 export const Offline = chat(() =>

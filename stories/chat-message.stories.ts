@@ -2,6 +2,8 @@ import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import type { Message, Part } from '#core';
 import type { ChatMessage } from '#elements';
+import { made, once } from './code/origins.js';
+import { longReply } from './setups/application.js';
 import { image, planAt, table } from './support/samples.js';
 import { replyAfter } from './support/sessions.js';
 import { codingTurn, failedTurn, interruptedTurn, researchTurn } from './support/turns.js';
@@ -37,6 +39,12 @@ export const Reply: Story = { args: { message: replyAfter(codingTurn) } };
 export const SourcesAndFiles: Story = { args: { message: replyAfter(researchTurn) } };
 export const Interrupted: Story = { args: { message: replyAfter(interruptedTurn) } };
 export const Failed: Story = { args: { message: replyAfter(failedTurn) } };
+
+/** Only the latest steps are drawn. The line above them opens the rest, a page at a time. */
+export const LongRun: Story = {
+  parameters: { controls: { disable: true } },
+  render: () => html`<chat-message .message=${once(() => made(longReply, 3000))}></chat-message>`,
+};
 
 export const PromptWithVersions: Story = {
   args: {

@@ -1,8 +1,9 @@
 import type { Meta, StoryObj } from '@storybook/web-components-vite';
 import { html } from 'lit';
 import type { StreamMessage } from '#elements';
+import '#elements/mermaid';
 import { run } from './code/origins.js';
-import { drawProgressFences, typeOut } from './setups/application.js';
+import { drawProgressFences, sendInBursts, typeOut } from './setups/application.js';
 import { endedReply } from './support/ended-reply.js';
 import { patch, source } from './support/samples.js';
 import { say } from './support/script.js';
@@ -57,6 +58,16 @@ $$
 
 so the error $e$ grows with $\\sqrt{n}$ on average.`;
 
+const alerts = `> [!NOTE]
+> Prices are kept in whole cents.
+
+> [!WARNING]
+> A refund is rounded the same way as a sale.`;
+
+const flowchart = `flowchart LR
+  Cart --> Sum[Add the lines]
+  Sum --> Round[Round once]`;
+
 const scripts = `**第一步：**备份配置文件，大约需要 2~4 分钟。
 
 \`npm test\` يشغّل **كل الاختبارات** الآن.
@@ -90,6 +101,17 @@ export const Streaming: Story = {
   render: () => html`<stream-message ${run(typeOut, tour)}></stream-message>`,
 };
 
+/** Both get the same bursts of text. The second evens them out. */
+export const Smooth: Story = {
+  parameters: { controls: { disable: true } },
+  render: () => {
+    const text = 'Each line was **rounded before the sum**, so the errors added up. '.repeat(8);
+    return html`<stream-message ${run(sendInBursts, text)}></stream-message>
+      <hr />
+      <stream-message smooth ${run(sendInBursts, text)}></stream-message>`;
+  },
+};
+
 export const HalfWritten: Story = {
   args: { streaming: true, text: 'Always **call `close()` last, as [the guide](http://127.0' },
 };
@@ -101,6 +123,8 @@ export const Stopped = endedReply(say(cutShort), 'interrupted');
 export const Failed = endedReply(say(cutShort), 'failed');
 
 export const Maths: Story = { args: { text: maths } };
+export const Alerts: Story = { args: { text: alerts } };
+export const Diagram: Story = { args: { text: fence('mermaid', flowchart) } };
 export const OtherScripts: Story = { args: { text: scripts } };
 export const LongTable: Story = {
   args: { text: ['| Order | Cents | Note |', '| --- | ---: | --- |', ...rows].join('\n') },

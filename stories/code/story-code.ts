@@ -76,6 +76,10 @@ function namer(): (wanted: string) => string {
 const attribute = (name: string, value: unknown): string =>
   value === true || value === '' ? name : `${name}="${escape(String(value))}"`;
 
+/** Diagrams are drawn only in a page that asks for them. */
+const hasDiagram = (element: Element): boolean =>
+  'text' in element && String(element.text).includes('```mermaid');
+
 function asHtml(root: Element): string {
   const script = new Script('ts');
   const paragraphs: string[] = [];
@@ -83,6 +87,7 @@ function asHtml(root: Element): string {
   const page = markup(root, (element) => {
     const tag = element.localName;
     if (classOf(element)) script.import(`liveturn/define/${tag}`);
+    if (hasDiagram(element)) script.import('liveturn/mermaid');
     const attributes = Array.from(element.attributes, ({ name, value }) => attribute(name, value));
     const variable = nameFor(camelCase(tag));
     const statements: string[] = [];
@@ -136,6 +141,7 @@ function asReact(root: Element): string {
   const view = markup(root, (element) => {
     const tag = classOf(element) ? classNameOf(element) : element.localName;
     if (classOf(element)) script.import('liveturn/react', tag);
+    if (hasDiagram(element)) script.import('liveturn/mermaid');
     const props = Array.from(element.attributes, ({ name, value }) => {
       if (name === 'style') return prop(name, styleObject(value));
       const [property] = [...attributesOf(element)].find(([, each]) => each === name) ?? [];

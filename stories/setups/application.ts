@@ -1,6 +1,6 @@
 // What an application gives the elements, or does to them. A function here that takes an element
 // is for `run`, and may return a function that undoes it.
-import type { NewMessage } from '#core';
+import type { Message, NewMessage, Part } from '#core';
 import {
   applyTheme,
   registerFenceRenderer,
@@ -18,14 +18,36 @@ interface Streams extends HTMLElement {
 }
 
 /** Streams a text into an element, a few characters at a time. */
-export function typeOut(element: Streams, text: string): () => void {
+export function typeOut(element: Streams, text: string, size = 6, everyMs = 25): () => void {
   let sent = 0;
   const timer = setInterval(() => {
-    element.appendText(text.slice(sent, (sent += 6)));
+    element.appendText(text.slice(sent, (sent += size)));
     element.streaming = sent < text.length;
     if (!element.streaming || !element.isConnected) clearInterval(timer);
-  }, 25);
+  }, everyMs);
   return () => clearInterval(timer);
+}
+
+/** Sends a text in bursts, as a proxy that buffers does. */
+export function sendInBursts(element: Streams, text: string): () => void {
+  return typeOut(element, text, 60, 250);
+}
+
+/** One reply in which the agent says a line and runs a command, again and again. */
+export function longReply(steps: number): Message {
+  const parts = Array.from({ length: steps }, (_, step): Part[] => [
+    { type: 'text', id: String(2 * step), text: `Checking order ${step + 1}.` },
+    {
+      type: 'tool',
+      id: String(2 * step + 1),
+      callId: `call-${step}`,
+      name: 'exec',
+      input: { command: `node check.js ${step + 1}` },
+      state: 'done',
+      output: 'The total is right.',
+    },
+  ]).flat();
+  return { id: 'long', parentId: null, role: 'assistant', parts, outcome: 'done' };
 }
 
 /** Draws each `progress` fence on the page as a bar. */

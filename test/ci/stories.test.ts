@@ -130,7 +130,6 @@ async function openCodePage(site) {
     bundle: true,
     write: false,
     format: 'esm',
-    external: ['mermaid'],
   });
   const page = await site.newPage();
   const styles = readFileSync('.storybook/preview.css', 'utf8');

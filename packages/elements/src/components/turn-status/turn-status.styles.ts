@@ -26,6 +26,13 @@ export const turnStatusStyles = css`
     flex-shrink: 4;
   }
 
+  /* In a narrow chat both would be cut to stubs, and what was spent matters more. */
+  @container (width < 26rem) {
+    .model:has(+ [part='totals']) {
+      display: none;
+    }
+  }
+
   .spinner {
     flex: none;
     inline-size: 12px;
