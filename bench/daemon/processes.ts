@@ -1,10 +1,8 @@
 import { fork, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { temporaryFolder } from '../../test/support/loopback.js';
 import type { GeneratorMessage } from './generator.js';
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -47,17 +45,11 @@ async function start(args: string[]): Promise<Subject> {
   return { address: await nextLine(), child, nextLine, stop };
 }
 
-export function scratchFolder(): string {
-  const folder = mkdtempSync(path.join(os.tmpdir(), 'liveturn-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
 export const startRelay = ({ baseUrl }: Generator): Promise<Subject> =>
   start([...process.execArgv, beside('relay.ts'), baseUrl]);
 
 /** The built daemon, with the reference agent on the generator. */
-export function startDaemon({ baseUrl }: Generator, data = scratchFolder()): Promise<Subject> {
+export function startDaemon({ baseUrl }: Generator, data = temporaryFolder()): Promise<Subject> {
   const node = ['--expose-gc', '--import', new URL('memory-probe.mjs', import.meta.url).href];
   const model = ['--provider', 'openai', '--model', 'm', '--base-url', baseUrl];
   const place = ['--port', '0', '--data', data, '--workspace', data, '--no-open'];

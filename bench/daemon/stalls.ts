@@ -3,9 +3,10 @@ import { WebSocket } from 'ws';
 import { firstValueFrom } from 'rxjs';
 import type { AgentEvent, StampedEvent } from '../../packages/core/src/index.js';
 import { connectDaemon } from '../../packages/sources/src/index.js';
+import { temporaryFolder } from '../../test/support/loopback.js';
 import { now, percentile } from './clock.js';
 import { connectMany } from './listener.js';
-import { scratchFolder, startDaemon, type Generator } from './processes.js';
+import { startDaemon, type Generator } from './processes.js';
 
 const paragraph = 'A reply of an ordinary length, with `code` and a few clauses in it. '.repeat(12);
 
@@ -62,7 +63,7 @@ async function fill(folder: string): Promise<void> {
 
 /** How late the deltas of 20 other sessions come while the daemon does something large. */
 export async function stalls(generator: Generator): Promise<void> {
-  const folder = scratchFolder();
+  const folder = temporaryFolder();
   await fill(folder);
   const daemon = await startDaemon(generator, folder);
   const client = connectDaemon(daemon.address, { WebSocket });

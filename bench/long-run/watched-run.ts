@@ -9,7 +9,7 @@ import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
-import { scratchFolder } from '../daemon/processes.js';
+import { temporaryFolder } from '../../test/support/loopback.js';
 import {
   callsOf,
   callsPerStep,
@@ -28,7 +28,7 @@ const beside = (name: string): string => fileURLToPath(new URL(name, import.meta
 /** So that compiling the code is not counted, which would flatter the ratios. */
 const warmUpCalls = 200;
 
-const pageScript = path.join(scratchFolder(), 'page.js');
+const pageScript = path.join(temporaryFolder(), 'page.js');
 await build({
   entryPoints: [beside('page.ts')],
   bundle: true,
@@ -73,14 +73,14 @@ export async function measureWatchedRun(
   browser: Browser,
   { calls, bytes, contextTokens }: Workload,
 ): Promise<Figures> {
-  const files = scratchFolder();
+  const files = temporaryFolder();
   for (const call of callsOf(0)) writeFileSync(path.join(files, fileName(call)), fileText(bytes));
   const script = { step: 0, steps: warmUpCalls / callsPerStep };
   const model = await serveModel(script);
   const baseUrl = `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`;
   const daemon = fork(
     beside('daemon.ts'),
-    [baseUrl, scratchFolder(), files, pageScript, String(contextTokens)],
+    [baseUrl, temporaryFolder(), files, pageScript, String(contextTokens)],
     {
       execArgv: ['--import', new URL('../../test/support/register-tsx.mjs', import.meta.url).href],
     },

@@ -54,6 +54,7 @@ export { versionsOf } from './reduce/branches.js';
 export { continuesText, isBlankText, passagesOf } from './reduce/passages.js';
 export { conversationOf, reduceConversation } from './reduce/conversation.js';
 export { latestSteps, reachesOmittedSteps, type Allowance } from './reduce/omitted-steps.js';
+export { partsWhere } from './reduce/recent-parts.js';
 export { countSteps, omittedFrom, outlastsStep, startOfSteps } from './reduce/steps.js';
 export { toConversation } from './reduce/to-conversation.js';
 export { addUsage, hasContent } from './reduce/totals.js';

@@ -5,6 +5,7 @@ import {
   CommandError,
   isDelta,
   parseReference,
+  partsWhere,
   type AgentEvent,
   type Command,
   type Conversation,
@@ -102,8 +103,12 @@ export class SessionFiles implements JournalFiles {
     if (isDelta(event)) return event;
     this.#queue = conversation.queue;
     if (event.type === 'run.ended') this.#atHand = new Map();
-    if (event.type === 'tool.end' || event.type === 'tool.update')
-      return this.#referToResult(event, findCall(conversation.live?.parts, event.callId));
+    if (event.type === 'tool.end' || event.type === 'tool.update') {
+      const callIn = (parts: readonly Part[]): ToolPart | undefined =>
+        findCall(parts, event.callId);
+      const parts = partsWhere(conversation.live ?? {}, (recent) => !!callIn(recent));
+      return this.#referToResult(event, callIn(parts));
+    }
     if (event.type !== 'snapshot') return withReferences(event, this.#storeAndHold);
     return { ...event, conversation: this.moveOutOf(event.conversation) };
   }

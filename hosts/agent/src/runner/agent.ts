@@ -140,7 +140,7 @@ class AgentRun {
   readonly #secrets: readonly string[];
   readonly #contextTokens: number;
   readonly #scope: RunScope;
-  /** This run's own reply. The session's would not do for a sub-agent. */
+  /** This run's own reply, less what is summarised. The session's would not do for a sub-agent. */
   #own: Conversation = reduceConversation(emptyConversation, { type: 'run.started' });
   /** The reply is needed only between model calls, so its events wait until then. */
   readonly #unreduced = new JoinedEvents();
@@ -178,7 +178,9 @@ class AgentRun {
     let followsTools = false;
     await this.#steer();
     for (let iteration = 1; iteration <= maxIterations; iteration++) {
-      const partsBefore = this.#reply.parts.length;
+      const live = withoutSummarised(this.#reply);
+      this.#own = { ...this.#own, live };
+      const partsBefore = live.parts.length;
       await this.#step(followsTools);
       const { parts, finishReason = '', native } = this.#reply;
       const calls = parts

@@ -262,9 +262,8 @@ export class ActiveRun {
         ({ id, steer, held, replaces }) =>
           steer && !held && replaces === undefined && !findMessage(conversation, id),
       );
-      const isInStep =
-        asks.length > 0 || live?.parts.some((part) => part.type === 'tool' && isOpenTool(part));
-      if (!prompt || isInStep) break;
+      if (!prompt || asks.length > 0) break;
+      if (live?.parts.some((part) => part.type === 'tool' && isOpenTool(part))) break;
       taken.push(prompt);
       this.#receive({ type: 'message.added', message: messageOf(prompt, conversation) });
     }

@@ -18,7 +18,7 @@ const leastRecent = 32;
 /** The parts that have been set aside, if any. Reading these costs no joining. */
 export const finishedPartsOf = (holder: Holder): Parts => splits.get(holder)?.finished ?? [];
 
-/** A holder's recent parts if those are enough, and else all of them. */
+/** The recent parts of a reply or a call if those are enough, and else all. Only all must be copied. */
 export function partsWhere(holder: Holder, areEnough: (recent: Parts) => boolean): Parts {
   const recent = splits.get(holder)?.recent.parts;
   return recent && areEnough(recent) ? recent : (holder.parts ?? []);

@@ -5,11 +5,13 @@ import {
   describeError,
   extendEngine,
   parseCommand,
+  partsWhere,
   passagesOf,
   type AgentEvent,
   type Answer,
   type Command,
   type Engine,
+  type Message,
   type Part,
   type Patch,
   type PatchCommand,
@@ -54,13 +56,17 @@ interface Author {
 }
 
 /** Searching all of a live reply at each step would cost more as it grows. That waits until it ends. */
-const partsSearchedLive = 50;
+const partsSearchedLive = 30;
 
-/** The latest parts. They begin with a call, since a text that is cut off would be misread. */
-function latestOf(parts: readonly Part[]): readonly Part[] {
-  let start = Math.max(parts.length - partsSearchedLive, 0);
-  while (start > 0 && parts[start]?.type !== 'tool') start--;
-  return parts.slice(start);
+/** The latest parts begin with a call, since a text that is cut off would be misread. */
+const startOfLatest = (parts: readonly Part[]): number =>
+  parts.findLastIndex(
+    ({ type }, index) => type === 'tool' && index <= parts.length - partsSearchedLive,
+  );
+
+function latestOf(reply: Message): readonly Part[] {
+  const parts = partsWhere(reply, (recent) => startOfLatest(recent) >= 0);
+  return parts.slice(Math.max(startOfLatest(parts), 0));
 }
 
 /** The name of the agent that a call runs, after that of its caller. */
@@ -321,7 +327,7 @@ class Review {
       const reply = messages.findLast(({ role }) => role === 'assistant');
       if (reply) this.#search(reply.parts, { messageId: reply.id, agent: info.agent }, mayApply);
     } else if (this.#mayEndText(event) && live) {
-      this.#search(latestOf(live.parts), { messageId: live.id, agent: info.agent }, true);
+      this.#search(latestOf(live), { messageId: live.id, agent: info.agent }, true);
     }
     if (/^(snapshot|run\.(started|ended)|branch\.selected)$/.test(event.type)) {
       if (this.#ledger.patches.some(({ status }) => status === 'pending')) {
