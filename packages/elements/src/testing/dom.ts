@@ -13,12 +13,12 @@ export async function painted() {
   await new Promise((resolve) => setTimeout(resolve));
 }
 
-export async function until<Value>(read: () => Value) {
+export async function until<Value>(read: () => Value, what = String(read)) {
   for (const deadline = Date.now() + 20_000; Date.now() < deadline; await frame()) {
     const value = read();
     if (value) return value;
   }
-  throw new Error(`It never came true: ${read}`);
+  throw new Error(`It never came true: ${what}`);
 }
 
 /** Puts a template in a box of 600 by 500 pixels, and returns its first element. */

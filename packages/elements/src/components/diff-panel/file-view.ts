@@ -26,6 +26,8 @@ export class FileView {
   hunks: { view: HunkView; element: HTMLElement }[] = [];
 
   #body = new GroupedList('body');
+  /** Each hunk's element outlasts a change of grammar, so that its checkbox keeps focus and clicks. */
+  #frames: HTMLElement[] = [];
   #drawnLines = 0;
   /** The hunks that can no longer grow, and their lines. */
   #counted = { hunks: 0, lines: 0 };
@@ -89,7 +91,7 @@ export class FileView {
 
   #followGrammar(): void {
     const grammar = loadedGrammar(this.file.path);
-    if (grammar !== this.#grammar) this.#clear();
+    if (grammar !== this.#grammar) this.#startOver();
     this.#grammar = grammar;
     if (grammar || this.#hasAskedForGrammar) return;
     this.#hasAskedForGrammar = true;
@@ -98,6 +100,11 @@ export class FileView {
 
   #clear(): void {
     this.#body = new GroupedList('body');
+    this.#frames = [];
+    this.#startOver();
+  }
+
+  #startOver(): void {
     this.hunks = [];
     this.#drawnLines = 0;
   }
@@ -105,10 +112,16 @@ export class FileView {
   #addHunk(hunk: Hunk): HunkView {
     const firstLine = isWholeFile(this.file) ? this.#drawnLines + 1 : undefined;
     const view = new HunkView(hunk, this.#grammar, firstLine);
-    const element = createElement('div', { class: 'hunk' });
+    const element = this.#frames[this.hunks.length] ?? this.#addFrame();
     this.#renderHunk(this.hunks.push({ view, element }) - 1);
-    this.#body.push(element);
     return view;
+  }
+
+  #addFrame(): HTMLElement {
+    const element = createElement('div', { class: 'hunk' });
+    this.#frames.push(element);
+    this.#body.push(element);
+    return element;
   }
 
   #renderHunk(index: number): void {

@@ -51,6 +51,14 @@ export class LineComments {
     const kept = this.diff.subject.patch.comments?.find((each) => keyOf(each) === keyOf(place));
     this.#editing = { ...place, text: kept?.text ?? '' };
     this.draw();
+    this.#reveal(place);
+  }
+
+  /** In the next frame, since the note that a comment waits takes some of the room. */
+  #reveal(place: Place): void {
+    requestAnimationFrame(() =>
+      this.#boxes.get(keyOf(place))?.scrollIntoView({ block: 'nearest' }),
+    );
   }
 
   /** Saves what is being written, and closes its editor. Returns false if the host refuses it. */
@@ -88,15 +96,16 @@ export class LineComments {
     }
   }
 
-  #renderEditor({ text }: Comment): TemplateResult {
+  #renderEditor(comment: Comment): TemplateResult {
+    const keep = (): void => void this.keepDraft().then(() => this.#reveal(comment));
     return renderEditor(
       {
-        text,
+        text: comment.text,
         label: 'reviewCommentOnLine',
         confirm: 'reviewComment',
         placeholder: 'reviewCommentHint',
         maxLength: limits.commentLength,
-        finish: (written) => (written === undefined ? this.#closeEditor() : void this.keepDraft()),
+        finish: (written) => (written === undefined ? this.#closeEditor() : keep()),
       },
       this.strings,
     );

@@ -34,7 +34,7 @@ const manyFiles = Array.from({ length: 9 }, (_, index) =>
 ).join('');
 
 const checkbox = (root, name: string) => deep(root, `input[aria-label="Include ${name}"]`).at(-1);
-const sees = (words: string) => seen(() => isOnScreen(words));
+const sees = (words: string) => seen(() => isOnScreen(words), words);
 
 async function openFull(card) {
   await press(card, 'Review');
