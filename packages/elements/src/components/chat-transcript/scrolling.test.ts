@@ -180,7 +180,8 @@ describe('scrolling', () => {
 
   it('S5: follows without jitter at a fractional zoom', async () => {
     const { chat, scroller, emit } = await longChat();
-    chat.parentElement!.style.zoom = '1.13';
+    // As in a zoomed window, the same room holds fewer CSS pixels.
+    Object.assign(chat.parentElement!.style, { zoom: '1.13', width: `${600 / 1.13}px` });
     for (let step = 0; step < 3; step++) await emit(text(paragraphs(1)));
     const positions = new Set();
     for (let step = 0; step < 4; step++)

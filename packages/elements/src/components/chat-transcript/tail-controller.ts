@@ -41,7 +41,7 @@ export class TailController implements ReactiveController {
   #top = 0;
   #height = 0;
   #touchY = 0;
-  #zoom: number | undefined;
+  #scale: string | undefined;
   /** The text that the reader has selected in the view. */
   #selected = '';
 
@@ -120,11 +120,10 @@ export class TailController implements ReactiveController {
     // A hidden view has no position to learn from.
     if (!parts || parts.scroller.clientHeight === 0) return;
     const { scroller } = parts;
-    // Firefox rescales the position when CSS zoom changes, which is not the reader's doing.
-    if (scroller.currentCSSZoom !== (this.#zoom ?? scroller.currentCSSZoom)) {
-      this.#top = scroller.scrollTop;
-    }
-    this.#zoom = scroller.currentCSSZoom;
+    // Zooming moves the position, which is not the reader's doing. In WebKit only the width tells.
+    const scale = `${scroller.currentCSSZoom} ${scroller.offsetWidth}`;
+    if (scale !== (this.#scale ?? scale)) this.#top = scroller.scrollTop;
+    this.#scale = scale;
     this.#setFollowing(this.#readerFollows(parts));
     if (this.isFollowing) this.#showTail(parts);
     else this.#holdPlace(parts);
