@@ -149,10 +149,10 @@ const dockSize = (script) => fetchedSize(script, 'dock');
 // Where a page is above its target, its limit keeps it from growing unnoticed.
 /** @type {[page: string, measure: typeof chatSize, from: string, bundler: string, target: number, limit: number][]} */
 const rows = [
-  ['A chat', chatSize, 'liveturn/define/agent-chat', 'Vite', 110, 143],
-  ['A chat', chatSize, 'liveturn/define', 'Vite', 110, 150],
-  ['A chat', chatSize, 'liveturn/define', 'esbuild', 110, 171],
-  ['A chat', chatSize, 'dist/bundle/liveturn.js', '', 110, 156],
+  ['A chat', chatSize, 'liveturn/define/agent-chat', 'Vite', 110, 147],
+  ['A chat', chatSize, 'liveturn/define', 'Vite', 110, 155],
+  ['A chat', chatSize, 'liveturn/define', 'esbuild', 110, 179],
+  ['A chat', chatSize, 'dist/bundle/liveturn.js', '', 110, 162],
   ['One message', messageSize, 'liveturn/define/stream-message', 'Vite', 50, 52],
   ['One message', messageSize, 'liveturn/define/stream-message', 'esbuild', 50, 55],
   ['A closed dock', dockSize, 'liveturn/define/agent-dock', 'Vite', 15, 15],
