@@ -8,7 +8,7 @@ import {
 import type { AgentEvent, EventOf } from '../model/events.js';
 import { answerAsk, openAsk } from './asks.js';
 import { prependPage, selectBranch } from './branches.js';
-import { defined, mapKeeping, put } from './objects.js';
+import { changed, defined, mapKeeping, put } from './objects.js';
 import { addMessage, addOutput, endRun, startRun } from './runs.js';
 
 function setFeedback(conversation: Conversation, event: EventOf<'feedback.updated'>): Conversation {
@@ -98,7 +98,7 @@ export function reduceConversation(conversation: Conversation, event: AgentEvent
   if (epoch === undefined || seq === undefined) return apply(conversation, event);
   const cursor = { epoch, seq };
   if (hasSeen(conversation.cursor, cursor)) return conversation;
-  return { ...apply(conversation, event), cursor };
+  return changed(apply(conversation, event), { cursor });
 }
 
 /** A conversation that holds saved messages. It shows the branch of the last one. */

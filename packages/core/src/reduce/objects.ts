@@ -8,6 +8,11 @@ export function defined<T extends object>(fields: T): T {
   return result as T;
 }
 
+/** A spread, for what runs at every delta. V8 is slow to spread what a spread has made. */
+export function changed<T extends object>(target: T, fields: Partial<T>): T {
+  return Object.assign({}, target, fields);
+}
+
 type Envelope = Stamp & { readonly parentCallId?: string };
 type Bare<Event> = Event extends unknown ? Omit<Event, keyof Envelope> : never;
 
@@ -35,8 +40,8 @@ export function replaceAt<T>(items: readonly T[], index: number, item: T): reado
 
 /** Like `map`, but returns the same array if no item changed. */
 export function mapKeeping<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
-  const changed = items.map(change);
-  return changed.some((item, index) => item !== items[index]) ? changed : items;
+  const mapped = items.map(change);
+  return mapped.some((item, index) => item !== items[index]) ? mapped : items;
 }
 
 /** Replaces the item that has the same id, or appends. */

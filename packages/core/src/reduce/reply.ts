@@ -2,7 +2,7 @@ import type { Message } from '../model/conversation.js';
 import type { EventOf, OutputEvent } from '../model/events.js';
 import { limits } from '../model/limits.js';
 import type { Part, ToolPart } from '../model/parts.js';
-import { defined, replaceAt, withNative, withoutEnvelope } from './objects.js';
+import { changed, defined, replaceAt, withNative, withoutEnvelope } from './objects.js';
 import { appendPart, endUnnamedText, type Parts } from './part-list.js';
 import { changeRecent, holdsCall, staysWithin } from './recent-parts.js';
 import { addSource } from './sources.js';
@@ -117,7 +117,7 @@ function reduceOutput(reply: Message, event: StampedOutput): Message {
     event.parentCallId === undefined
       ? reduceParts(reply.parts, event)
       : reduceSubAgent(reply.parts, event.parentCallId, event);
-  return reduceFacts(parts === reply.parts ? reply : { ...reply, parts }, event);
+  return reduceFacts(parts === reply.parts ? reply : changed(reply, { parts }), event);
 }
 
 export function reduceReply(reply: Message, event: StampedOutput): Message {

@@ -1,7 +1,7 @@
 import type { Conversation, Message } from '../model/conversation.js';
 import type { EventOf, Stamp } from '../model/events.js';
 import { findMessage, placeMessage } from './branches.js';
-import { defined } from './objects.js';
+import { changed, defined } from './objects.js';
 import { reduceReply, type StampedOutput } from './reply.js';
 import { hasContent } from './totals.js';
 import { settleParts } from './tools.js';
@@ -69,7 +69,7 @@ export function addOutput(conversation: Conversation, event: StampedOutput): Con
     let reply = reduceReply(live, event);
     const id = event.type === 'message.update' && !event.parentCallId && event.messageId;
     if (id && !findMessage(conversation, id)) reply = { ...reply, id };
-    return reply === live ? conversation : { ...conversation, live: reply };
+    return reply === live ? conversation : changed(conversation, { live: reply });
   }
   // A bare stream need not announce its run. After a reply, though, output is a straggler.
   const isLate = event.runId !== undefined || conversation.messages.at(-1)?.role === 'assistant';

@@ -1,7 +1,7 @@
 import type { EventOf } from '../model/events.js';
 import type { Part, TextPart } from '../model/parts.js';
 import { noteAppend } from './appended-text.js';
-import { defined, replaceAt, withNative } from './objects.js';
+import { changed, defined, replaceAt, withNative } from './objects.js';
 import { appendPart, endText, isText, type Parts } from './part-list.js';
 
 export function appendDelta(parts: Parts, event: EventOf<'message.delta'>): Parts {
@@ -16,7 +16,7 @@ export function appendDelta(parts: Parts, event: EventOf<'message.delta'>): Part
     return appendPart(parts, part, time);
   }
   const before = parts[index] as TextPart;
-  const after = withNative({ ...before, text: before.text + delta }, native);
+  const after = withNative(changed(before, { text: before.text + delta }), native);
   noteAppend(before, after, delta);
   return replaceAt(parts, index, after);
 }
